@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { lintText } from "../../index.js";
+import { tempProject } from "../support/project.js";
 
 // Only threads past the first 32 read a cell that another SIMD-group writes.
 const KERNEL = `kernel void shift(device float* out, threadgroup float* part, uint tid [[thread_index_in_threadgroup]]) {
@@ -28,4 +29,39 @@ test.each([
   ["// forge-lint threadgroup-size: 64", { shift: 32 }, []],
 ])("the size in %j and %j decides", async (comment, sizes, expected) => {
   expect(await reportsOn(comment, sizes)).toEqual(expected);
+});
+
+// More instances than are run by default, of which only one is launched with more than a SIMD-group.
+const NUMBERS = Array.from({ length: 20 }, (_, at) => at);
+const BODY = KERNEL.replace("kernel void shift", "");
+const TEMPLATE = `template <int N> kernel void shift${BODY}\n`;
+const instance = (n) => `template [[host_name("shift_" "${n}")]] kernel decltype(shift<${n}>) shift<${n}>;`;
+const MACRO = `#define SHIFT(n) kernel void shift_##n${BODY.replaceAll("\n", " ")}\n`;
+const commented = (line) => NUMBERS.map((n) => `${n === 17 ? "// forge-lint threadgroup-size: 64\n" : ""}${line(n)}`);
+
+test.each([
+  ["a host name", TEMPLATE, NUMBERS.map(instance), { shift: 32, shift_17: 64 }],
+  ["a comment above an instantiation", TEMPLATE, commented(instance), {}],
+  ["a name that a macro makes", MACRO, NUMBERS.map((n) => `SHIFT(${n})`), { shift_17: 64 }],
+  ["a comment above a macro's use", MACRO, commented((n) => `SHIFT(${n})`), {}],
+])("an instance whose size is stated by %s runs, wherever it stands", async (_how, head, lines, threadgroupSize) => {
+  const text = `#include <metal_stdlib>\n${head}${lines.join("\n")}`;
+  const { diagnostics } = await lintText(text, { filePath: "a.metal", config: { metal: { threadgroupSize } } });
+  expect(diagnostics).toEqual([
+    expect.objectContaining({ severity: "error", message: expect.stringMatching(/assumes 64 threads.*as stated/) }),
+  ]);
+});
+
+test("a configured name that no kernel of the project has is pointed out", () => {
+  const threadgroupSize = { shift: 32, shift_3: 32, elsewhere: 32, shfit_17: 64 };
+  const project = tempProject({
+    ".forgerc.json": JSON.stringify({ metal: { threadgroupSize } }),
+    "a.metal": `#include <metal_stdlib>\n${KERNEL}`,
+    "b.metal": `#include <metal_stdlib>\n${TEMPLATE}${NUMBERS.map(instance).join("\n")}\nkernel void elsewhere() {}`,
+  });
+  expect(project.run(["a.metal"])).toMatchObject({
+    status: 0,
+    stderr:
+      'forge-lint: metal.threadgroupSize has no effect for "shfit_17": no kernel has that name. Did you mean "shift_17"?\n',
+  });
 });

@@ -21,9 +21,15 @@ function explore(family: Family, settings: MetalSettings): Ledger | undefined {
   let ledger: Ledger | undefined;
   let count = 0;
   let open: ReadonlySet<Node> | undefined;
-  for (const kernel of kernelsOf(family, settings)) {
+  for (const { subject: kernel, isSingledOut } of kernelsOf(family, settings)) {
     ledger ??= new Ledger(kernel);
+    if (ledger.isSpent) {
+      ledger.noteGap("the step limit was reached");
+      ledger.noteUnreached(true);
+      return ledger;
+    }
     const fits = new Exploration(kernel, ledger).explore();
+    if (isSingledOut) continue;
     count++;
     const stillOpen = new Set(
       ledger.coverage.unreached().flatMap(({ node, cause }) => (cause === "instance" ? [node] : [])),

@@ -10,6 +10,7 @@ import { constantEntity, type Entity, type Placed, typeEntity } from "../semanti
 import { SCALARS, UNKNOWN_TYPE } from "../semantics/types.js";
 import type { Family } from "./families.js";
 import { type Kernel, kernelOf } from "./kernel.js";
+import { singledOut } from "./named-kernels.js";
 
 /** Of thousands of instantiations, this many are compared. */
 const MAX_COMPARED = 200;
@@ -55,13 +56,27 @@ function guessArgument({ type }: TemplateParameter, { scope }: Placed<FunctionDe
   return constantEntity(resolved, resolved === SCALARS.bool ? 1 : GUESSED_TEMPLATE_VALUE);
 }
 
-function* kernelsFrom(item: Item, family: Family, settings: MetalSettings): Generator<Kernel> {
+/** Something to run. One that has a stated size of its own comes first, and is not to be passed over. */
+export interface Turn<Subject> {
+  readonly subject: Subject;
+  readonly isSingledOut: boolean;
+}
+
+function* inTurn(items: readonly Item[], settings: MetalSettings): Generator<Turn<Item>> {
+  const first = new Set(singledOut(items, settings));
+  for (const subject of first) yield { subject, isSingledOut: true };
+  for (const subject of mostDifferentFirst(items.filter((item) => !first.has(item))))
+    yield { subject, isSingledOut: false };
+}
+
+function* kernelsFrom(turn: Turn<Item>, family: Family, settings: MetalSettings): Generator<Turn<Kernel>> {
+  const { subject: item } = turn;
   const definition = definitionIn(item, programOf(family.unit));
   if (!definition || definition.declaration.owner) return;
   let isInstantiated = false;
-  for (const instantiation of mostDifferentFirst(instantiationItems(definition))) {
+  for (const { subject: instantiation, isSingledOut } of inTurn(instantiationItems(definition), settings)) {
     const entry = instanceFrom(definition, instantiation);
-    if (entry) yield kernelOf(entry, item, settings, false);
+    if (entry) yield { subject: kernelOf(entry, item, settings, false), isSingledOut };
     isInstantiated ||= entry !== undefined;
   }
   if (isInstantiated) return;
@@ -71,9 +86,9 @@ function* kernelsFrom(item: Item, family: Family, settings: MetalSettings): Gene
     definition,
     needed.map((parameter) => guessArgument(parameter, definition)),
   );
-  if (instance) yield kernelOf(entryInstance(instance), item, settings, needed.length > 0);
+  if (instance) yield { ...turn, subject: kernelOf(entryInstance(instance), item, settings, needed.length > 0) };
 }
 
-export function* kernelsOf(family: Family, settings: MetalSettings): Generator<Kernel> {
-  for (const item of mostDifferentFirst(family.definitions)) yield* kernelsFrom(item, family, settings);
+export function* kernelsOf(family: Family, settings: MetalSettings): Generator<Turn<Kernel>> {
+  for (const turn of inTurn(family.definitions, settings)) yield* kernelsFrom(turn, family, settings);
 }

@@ -1,0 +1,54 @@
+// A threadgroup size that is stated for a name which no kernel has. Its kernel would be checked at a guessed size.
+import { isShader } from "../../analysis/metal/includes.js";
+import { functionNames } from "../../analysis/metal/threads/named-kernels.js";
+import type { Settings } from "../../core/analysis.js";
+import { languageOf } from "../../core/language.js";
+import { didYouMean } from "../../core/spelling.js";
+import { createContext } from "../../engine/context.js";
+import type { Environment, Surroundings } from "../../engine/environment.js";
+import { Problems } from "../../engine/problems.js";
+
+const DECLARED_OR_QUOTED = /\b(\w+)\s*\(|"([^"\n]*)"/g;
+
+/** Most names stand in the text as they are. Only one that a macro puts together needs the preprocessor. */
+function strikeWritten(pending: Set<string>, paths: Iterable<string>, { project }: Surroundings): void {
+  for (const path of paths) {
+    for (const [, name, quoted] of project.read(path)?.text.matchAll(DECLARED_OR_QUOTED) ?? [])
+      pending.delete(name ?? quoted ?? "");
+    if (pending.size === 0) return;
+  }
+}
+
+function noticesFor(linted: readonly string[], around: Surroundings, { stopwatch }: Environment): string[] {
+  const { project, config } = around;
+  const pending = new Set(Object.keys(config.settings.metal.threadgroupSize));
+  if (pending.size > 0) strikeWritten(pending, linted, around);
+  if (pending.size === 0) return [];
+  const paths = [...new Set([...linted, ...project.list("metal")])];
+  strikeWritten(pending, paths.slice(linted.length), around);
+  const known = new Set<string>();
+  for (const path of paths.filter(isShader)) {
+    const file = pending.size > 0 && project.read(path);
+    if (!file) continue;
+    const context = createContext({ file }, around, stopwatch);
+    for (const name of new Problems().attempt(functionNames.name, () => context.get(functionNames)) ?? []) {
+      known.add(name);
+      pending.delete(name);
+    }
+  }
+  return [...pending].map(
+    (name) => `metal.threadgroupSize has no effect for "${name}": no kernel has that name.${didYouMean(name, known)}`,
+  );
+}
+
+/** A sentence for each such name in the configurations of the linted files. The whole project is searched. */
+export async function unmatchedSizes(paths: readonly string[], environment: Environment): Promise<string[]> {
+  const alike = new Map<Settings, { around: Surroundings; linted: string[] }>();
+  for (const path of paths.filter((it) => languageOf(it) === "metal")) {
+    const around = await environment.surroundingsOf(path);
+    const group = alike.get(around.config.settings) ?? { around, linted: [] };
+    group.linted.push(path);
+    alike.set(around.config.settings, group);
+  }
+  return [...new Set([...alike.values()].flatMap(({ linted, around }) => noticesFor(linted, around, environment)))];
+}
