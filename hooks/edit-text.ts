@@ -1,6 +1,6 @@
 // A file's text before and after an edit, from whatever the event gives.
 import { withoutMark } from "../workspace/encoding.js";
-import type { HookEvent, PatchHunk, ToolInput } from "./event.js";
+import type { HookEvent, PatchHunk, StringEdit, ToolInput } from "./event.js";
 
 export interface Versions {
   /** Undefined where the event does not tell; null for a file that the edit created. */
@@ -18,7 +18,7 @@ interface Replacement {
 const inStyleOf = (file: string, text: string): string =>
   file.includes("\r\n") && !text.includes("\r\n") && !/(?<!\r)\n/.test(file) ? text.replaceAll("\n", "\r\n") : text;
 
-function replacementOf({ old_string, new_string, replace_all }: ToolInput, file: string): Replacement | undefined {
+function replacementOf({ old_string, new_string, replace_all }: StringEdit, file: string): Replacement | undefined {
   if (old_string === undefined || new_string === undefined) return undefined;
   return { from: inStyleOf(file, old_string), to: inStyleOf(file, new_string), isEverywhere: replace_all === true };
 }
@@ -27,13 +27,22 @@ function replacementOf({ old_string, new_string, replace_all }: ToolInput, file:
 const replaced = (text: string, { from, to, isEverywhere }: Replacement): string =>
   isEverywhere ? text.replaceAll(from, () => to) : text.replace(from, () => to);
 
-/** The text that an edit will leave; undefined if the tool is going to refuse it. */
-export function textOnceApplied(input: ToolInput, current: string | undefined): string | undefined {
-  if (input.content !== undefined) return withoutMark(input.content);
-  const replacement = replacementOf(input, current ?? "");
+function textAfter(edit: StringEdit, current: string | undefined): string | undefined {
+  const replacement = replacementOf(edit, current ?? "");
   if (!replacement) return undefined;
   if (replacement.from === "") return current?.trim() ? undefined : replacement.to;
   return current?.includes(replacement.from) ? replaced(current, replacement) : undefined;
+}
+
+/** The text that an edit will leave; undefined if the tool is going to refuse it. */
+export function textOnceApplied(input: ToolInput, current: string | undefined): string | undefined {
+  if (input.content !== undefined) return withoutMark(input.content);
+  let text = current;
+  for (const edit of input.edits ?? [input]) {
+    text = textAfter(edit, text);
+    if (text === undefined) break;
+  }
+  return text;
 }
 
 function undoReplacement(after: string, { from, to, isEverywhere }: Replacement): string | null | undefined {

@@ -28,19 +28,21 @@ const eventSchema = v.object(
   "must be an object",
 );
 
+const edit = v.object({ old_string: hint(text), new_string: hint(text), replace_all: hint(flag) });
+
 const toolInputSchema = v.object(
   {
     file_path: text,
     content: hint(text),
-    old_string: hint(text),
-    new_string: hint(text),
-    replace_all: hint(flag),
+    ...edit.entries,
+    edits: hint(v.array(edit)),
   },
   "must give a file_path",
 );
 
 export type HookEvent = v.InferOutput<typeof eventSchema>;
 export type ToolInput = v.InferOutput<typeof toolInputSchema>;
+export type StringEdit = v.InferOutput<typeof edit>;
 export type PatchHunk = v.InferOutput<typeof hunk>;
 
 const EDITING_TOOLS = ["Edit", "Write", "MultiEdit"];

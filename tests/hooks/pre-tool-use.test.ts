@@ -35,6 +35,18 @@ test("every occurrence is judged under replace_all", () => {
   expect(send(project, { ...event, tool_input: { ...event.tool_input, replace_all: true } })).toEqual(DENIED);
 });
 
+test("the edits of a MultiEdit are judged by what they leave together", () => {
+  const project = tempRepository({ "A.lean": PROVED });
+  const askInTurn = (...words) => {
+    const edits = words.slice(1).map((new_string, at) => ({ old_string: words[at], new_string }));
+    const tool_input = { file_path: project.path("A.lean"), edits };
+    return send(project, { hook_event_name: "PreToolUse", tool_name: "MultiEdit", tool_input });
+  };
+  expect(askInTurn("omega", "decide", "sorry")).toEqual(DENIED);
+  expect(askInTurn("omega", "sorry", "decide")).toBeUndefined();
+  expect(askInTurn("absent", "omega", "sorry")).toBeUndefined();
+});
+
 test("switching off the kernel is denied, in a new file too, but one that is off already does not freeze the file", () => {
   const project = tempProject();
   expect(askWrite(project, KERNEL_OFF + PROVED)).toEqual(denial("lean/trust-escape"));
