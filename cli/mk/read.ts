@@ -1,5 +1,13 @@
 import type { MathFinding } from "../../kb/math/model.js";
-import { findProblem, listFailures, listStrategies, mathStats, searchBuiltin, searchMath } from "../../kb/math/read.js";
+import {
+  findProblem,
+  listDomains,
+  listFailures,
+  listStrategies,
+  mathStats,
+  searchBuiltin,
+  searchMath,
+} from "../../kb/math/read.js";
 import { clip } from "../../kb/text.js";
 import { falseLemmasAbout } from "../../kb/tracking.js";
 import type { Call, Commands, Reply } from "../knowledge/command.js";
@@ -26,13 +34,23 @@ function hitLines(finding: MathFinding, style: Style): string[] {
   ];
 }
 
+/** Says why nothing was found, where the domain is the cause. */
+async function domainWarnings(call: Call, domain: string | undefined): Promise<string[]> {
+  const known = domain && !call.flag("builtin") ? listDomains(await call.database("math")) : [];
+  if (!domain || known.includes(domain)) return [];
+  if (known.length === 0) return ["the built-in findings have no domains"];
+  return [`unknown domain '${domain}'; use one of: ${known.join(", ")}`];
+}
+
 async function search(call: Call): Promise<Reply> {
   const query = call.words;
   const limit = call.numberOption("limit") ?? SEARCH_LIMIT;
   const wanted = { query, limit, domain: call.option("domain") };
   const json = call.flag("builtin") ? searchBuiltin(wanted) : searchMath(await call.database("math"), wanted);
-  if (json.total === 0)
-    return said(json, `${PREFIX}No findings matching '${query}'`, "  Try broader terms or run: mk stats");
+  if (json.total === 0) {
+    const reply = said(json, `${PREFIX}No findings matching '${query}'`, "  Try broader terms or run: mk stats");
+    return { ...reply, warnings: await domainWarnings(call, wanted.domain) };
+  }
   const style = styleFor(call.host);
   const lines = (): string[] => [
     `${PREFIX}Search: '${cellText(query)}' (top ${limit})`,
@@ -72,7 +90,8 @@ async function strategies(call: Call): Promise<Reply> {
     ...table(json.techniques),
     ...(recorded.length > 0 ? ["", "--- Strategies ---", ...recorded] : []),
   ];
-  return { json, lines };
+  const isEmpty = json.techniques.length + json.strategies.length === 0;
+  return { json, lines, warnings: isEmpty ? await domainWarnings(call, call.args[0]) : [] };
 }
 
 async function failed(call: Call): Promise<Reply> {

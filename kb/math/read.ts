@@ -75,6 +75,10 @@ function searchDatabase(db: Connection, { query, limit, domain }: Search): Searc
 export const searchMath = (path: string, search: Search): SearchResult =>
   readDatabase(path, "math", (db) => searchDatabase(db, search)) ?? searchBuiltin(search);
 
+/** Empty where there is no database. */
+export const listDomains = (path: string): readonly string[] =>
+  readDatabase(path, "math", (db) => db.column("SELECT id FROM domains")) ?? [];
+
 /** The ids that a table uses. They are few and come from an index, so matching them first spares a scan. */
 export const problemIds = (db: Connection, table: "problems" | "findings" | "strategies"): string[] => {
   const column = table === "problems" ? "id" : "problem_id";

@@ -91,6 +91,15 @@ test("search stems, filters by domain, and says what it left out", async () => {
   expect((await mk("search", "no", "such-thing?")).out).toContain("No findings matching 'no such-thing?'");
 });
 
+test("a domain that does not exist is named as the cause of an empty answer", async () => {
+  const { mk } = await migrated();
+  const warned = { status: 0, err: expect.stringMatching(/unknown domain 'art'; use one of: .*combinatorics/) };
+  expect(await mk("search", "cover", "--domain", "art")).toMatchObject(warned);
+  expect(await mk("strategies", "art")).toMatchObject(warned);
+  expect((await mk("search", "absent", "--domain", "combinatorics")).err).toBe("");
+  expect((await project().mk("search", "sorry", "--domain", "nt")).err).toContain("have no domains");
+});
+
 test("search gives each column its own weight", async () => {
   const { mk, mkJson, math } = project();
   await mk("init");
