@@ -54,6 +54,9 @@ export interface Gap {
   readonly detail?: string;
 }
 
+/** The reason of a gap that the summary counts by itself, because the user can close it. */
+export const INCLUDE_NOT_FOUND = "include not found";
+
 /** Something that kept the run from doing its job, and so means exit status 2. */
 export interface Failure {
   readonly message: string;

@@ -35,7 +35,7 @@ export function formatStats(report: RunReport, options: FormatOptions): string {
       row(declarations, "functions and declarations read"),
       row(counts.notChecked, "files not checked"),
       row(counts.unparsed, "places not parsed"),
-      row(counts.partlyAnalysed, "functions not fully analysed"),
+      row(counts.partlyAnalysed, "functions and other places not fully analysed"),
       row(counts.suppressed, "reports suppressed"),
       row(counts.pinned, "reports pinned by the baseline"),
     ]),

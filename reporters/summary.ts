@@ -1,5 +1,5 @@
-import type { RunReport } from "../core/diagnostic.js";
-import { countsOf } from "./counts.js";
+import { type Gap, INCLUDE_NOT_FOUND, type RunReport } from "../core/diagnostic.js";
+import { countGaps, countsOf } from "./counts.js";
 import { failureText } from "./failure.js";
 import type { FormatOptions } from "./options.js";
 import { listedDiagnostics } from "./selection.js";
@@ -24,6 +24,16 @@ function fixHints(report: RunReport, options: FormatOptions): string[] {
   return hints.length > 0 ? [`Fixable: ${hints.join(", ")}.`] : [];
 }
 
+function gapCounts(gaps: readonly Gap[]): string[] {
+  const inCode = gaps.filter(({ reason }) => reason !== INCLUDE_NOT_FOUND);
+  const noun = inCode.every(({ declaration }) => declaration) ? "function" : "place";
+  const counts = [
+    ...ifAny(gaps.length - inCode.length, "include", " not found"),
+    ...ifAny(countGaps(inCode), noun, " not fully analysed"),
+  ];
+  return counts.length > 0 ? [`${counts.join(", ")} (see --stats)`] : [];
+}
+
 /** The closing lines: what was found, and what was not looked at. */
 export function formatSummary(report: RunReport, options: FormatOptions): string {
   const style = styleFor(options);
@@ -37,7 +47,7 @@ export function formatSummary(report: RunReport, options: FormatOptions): string
     ...ifAny(report.failures.length, "failure", " to run"),
     ...ifAny(counts.notChecked, "file", " not checked"),
     ...ifAny(counts.unparsed, "place", " not parsed"),
-    ...ifAny(counts.partlyAnalysed, "function", " not fully analysed (see --stats)"),
+    ...gapCounts(report.stats.gaps),
   ];
   const clean = missed.length > 0 ? "No problems" : style.good("No problems");
   const tally = `${found.join(", ") || clean} in ${counted(counts.files, "file")}`;

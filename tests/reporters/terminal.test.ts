@@ -96,6 +96,17 @@ test("the summary counts what was not checked, also when quiet", async () => {
   expect(output).toContain("Incomplete: 1 file not checked, 1 place not parsed, 1 function not fully analysed");
 });
 
+test("an include that was not found is not counted as a function, nor is other code outside one", async () => {
+  const summaryOf = (...gaps) => formatReport("terminal", report([], { stats: { ...incomplete.stats, gaps } }), {});
+  const [include, skipped] = ["include not found", "code for another Metal version"].map((reason) => ({
+    at: race.at,
+    reason,
+  }));
+  expect(await summaryOf(include)).toContain("Incomplete: 1 include not found (see --stats).");
+  expect(await summaryOf(include, gap)).toContain("1 include not found, 1 function not fully analysed (see --stats).");
+  expect(await summaryOf(skipped, gap)).toContain("Incomplete: 2 places not fully analysed");
+});
+
 test("the statistics give gaps by cause and time by stage", () => {
   expect(formatStats(incomplete, {})).toMatch(
     /1 {2}step limit\n +src\/sum.metal:4:3 sum \(in a loop\).*12 ms {2}parse/s,
