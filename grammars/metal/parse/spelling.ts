@@ -86,8 +86,9 @@ class Speller {
 
   private punctuator(text: string, at: number): number {
     const { code } = this;
-    // The grammar has no underlying type for an enum without a name.
-    if (text === ":" && at < this.enumBody) return this.enumBody;
+    // The grammar has no underlying type for an enum without a name, or in the `typedef enum E : int E;` of NS_ENUM.
+    if (text === ":" && at < this.enumBody)
+      return code.text(this.enumBody) === "{" ? this.enumBody : code.nameEnd(at + 1);
     // The grammar allows `= delete` only in a struct.
     if (text === "=" && code.text(at + 1) === "delete" && code.text(at + 2) === ";") return at + 2;
     if (text === "(") this.parentheses++;
