@@ -1,5 +1,6 @@
+import { LimitExceeded } from "../../core/limit.js";
 import { enclosing, partsOf, qualify, ROOT_PREFIX } from "../../grammars/lean/name.js";
-import { type Chain, itemsOf, type Open, type Scope } from "../../grammars/lean/scope.js";
+import type { Chain, Open, Scope } from "../../grammars/lean/scope.js";
 import { remember } from "./collections.js";
 import type { Declared, Module, Modules } from "./modules.js";
 
@@ -28,24 +29,50 @@ export interface Opened {
 const EARLIER_OPENS = 16;
 /** No constant has a longer name, so the parts past this are fields. */
 const MAX_PARTS = 32;
+/** Each name is tried in each of them. docs/limits.md states it. */
+const MAX_OPENS = 500;
 const openedByChain = new WeakMap<object, readonly Opened[]>();
 
-export function openedIn(opens: Chain<Open>): readonly Opened[] {
-  if (!opens) return [];
-  return remember(openedByChain, opens, () =>
-    itemsOf(opens).map((open, position, all) => {
-      const earlier = all.slice(position + 1, position + 1 + EARLIER_OPENS).map(({ namespace }) => namespace);
-      const prefixes = new Set([...enclosing(open.within), "", ...earlier]);
-      return { open, namespaces: Array.from(prefixes, (prefix) => qualify(prefix, open.namespace)) };
-    }),
-  );
+function newestIn({ item: open, rest }: NonNullable<Chain<Open>>): Opened {
+  const prefixes = new Set([...enclosing(open.within), ""]);
+  for (let link = rest, count = 0; link && count < EARLIER_OPENS; link = link.rest, count++)
+    prefixes.add(link.item.namespace);
+  return { open, namespaces: Array.from(prefixes, (prefix) => qualify(prefix, open.namespace)) };
 }
+
+const isWhole = ({ open }: Opened): boolean => !open.only && !open.hiding;
+
+/** Generated files open the same namespaces again before each theorem. */
+const isRepeatedBy = (earlier: Opened, later: Opened): boolean =>
+  earlier.open.namespace === later.open.namespace &&
+  isWhole(later) &&
+  isWhole(earlier) &&
+  earlier.namespaces.every((namespace) => later.namespaces.includes(namespace));
+
+function addOpened(opens: Chain<Open>): readonly Opened[] {
+  const added: NonNullable<Chain<Open>>[] = [];
+  let link = opens;
+  for (; link && !openedByChain.has(link); link = link.rest) added.push(link);
+  let all = (link && openedByChain.get(link)) ?? [];
+  for (const later of added.reverse()) {
+    const newest = newestIn(later);
+    all = [newest, ...all.filter((earlier) => !isRepeatedBy(earlier, newest))];
+    if (all.length > MAX_OPENS) throw new LimitExceeded(`More than ${MAX_OPENS} namespaces are open at once.`);
+  }
+  return all;
+}
+
+/** Newest first. */
+export const openedIn = (opens: Chain<Open>): readonly Opened[] =>
+  opens ? remember(openedByChain, opens, () => addOpened(opens)) : [];
 
 const selectedByChain = new WeakMap<object, readonly string[]>();
 
 /** The names that selective opens bring in. They need not be the names that were declared. */
 export const selectedNames = (opens: Chain<Open>): readonly string[] =>
-  opens ? remember(selectedByChain, opens, () => itemsOf(opens).flatMap(({ only }) => [...(only?.keys() ?? [])])) : [];
+  opens
+    ? remember(selectedByChain, opens, () => openedIn(opens).flatMap(({ open }) => [...(open.only?.keys() ?? [])]))
+    : [];
 
 /** Looks names up as Lean does, among the project's declarations and the `external` full names. */
 export class Resolver {

@@ -1,9 +1,9 @@
+import { LimitExceeded } from "../../core/limit.js";
 import { type Chain, itemsOf, type Scope } from "../../grammars/lean/scope.js";
 import type { BinderGroup } from "../../grammars/lean/signature.js";
 import { Kind, type Range, type Tokens } from "../../grammars/lean/tokens.js";
 import type { IsAutoBound } from "./auto-bound.js";
 import type { Code } from "./code.js";
-import { remember } from "./collections.js";
 
 /** One name of a `variable` command, or a nameless instance binder. */
 export interface Variable {
@@ -20,12 +20,23 @@ export interface Variables {
 }
 
 const NO_VARIABLES: Variables = { all: [], byName: new Map() };
-const byChain = new WeakMap<object, Variables>();
+/** Every declaration is held against each of them. docs/limits.md states it. */
+const MAX_IN_FORCE = 1000;
+/** Each `variable` command starts a list of its own, so only the last few are kept. */
+const KEPT_LISTS = 16;
+const recent = new Map<object, Variables>();
+
+/** In the order written. */
+function inForce<Item>(chain: Chain<Item>, what: string): Item[] {
+  const items = itemsOf(chain);
+  if (items.length > MAX_IN_FORCE) throw new LimitExceeded(`More than ${MAX_IN_FORCE} ${what} are in force at once.`);
+  return items.reverse();
+}
 
 function readVariables(tokens: Tokens, chain: Chain<BinderGroup>): Variables {
   const all: Variable[] = [];
   const byName = new Map<string, Variable>();
-  for (const group of itemsOf(chain).reverse()) {
+  for (const group of inForce(chain, "section variables")) {
     const mentions = new Map<number, Variable>();
     for (let index = group.type.first; index < group.type.end; index++) {
       const earlier = byName.get(tokens.head(index));
@@ -43,8 +54,15 @@ function readVariables(tokens: Tokens, chain: Chain<BinderGroup>): Variables {
   return { all, byName };
 }
 
-export const variablesIn = (tokens: Tokens, { variables }: Scope): Variables =>
-  variables ? remember(byChain, variables, () => readVariables(tokens, variables)) : NO_VARIABLES;
+export function variablesIn(tokens: Tokens, { variables: chain }: Scope): Variables {
+  if (!chain) return NO_VARIABLES;
+  const variables = recent.get(chain) ?? readVariables(tokens, chain);
+  recent.delete(chain);
+  recent.set(chain, variables);
+  const [oldest] = recent.size > KEPT_LISTS ? recent.keys() : [];
+  if (oldest) recent.delete(oldest);
+  return variables;
+}
 
 /** The auto-bound names that an instance binder is about, as `V` in `[Ring V]`. */
 function autoBoundArguments(tokens: Tokens, { group, mentions }: Variable, isAutoBound: IsAutoBound): string[] {
@@ -72,9 +90,10 @@ export function joinedVariables(code: Code, range: Range, isAutoBound?: IsAutoBo
   const { tokens, declaration } = code;
   const { all, byName } = variablesIn(tokens, declaration.scope);
   const choices = new Map(
-    itemsOf(declaration.scope.inclusions)
-      .toReversed()
-      .map((item) => [item.target, item.isIncluded]),
+    inForce(declaration.scope.inclusions, "items of `include` and `omit`").map((item) => [
+      item.target,
+      item.isIncluded,
+    ]),
   );
   const choiceFor = ({ name, group }: Variable): boolean | undefined =>
     choices.size === 0 ? undefined : (choices.get(name ?? "") ?? choices.get(`[${tokens.show(group.type)}]`));

@@ -3,6 +3,12 @@ export const LIMITS = {
   includeDepth: 200,
   /** Tokens and directives that one translation unit may read or make, counting each step of macro expansion. */
   preprocessedTokens: 4_000_000,
+  /** Characters in a token that `#` or `##` makes. */
+  madeToken: 1_000_000,
+  /** Tokens that are parsed at once: those of one function or member, less its tables of plain numbers. */
+  parsedTokens: 250_000,
+  /** Tokens of a translation unit that are parsed in all, less its long tables of numbers. */
+  parsedInUnit: 800_000,
   /** Macro uses inside one another's arguments. */
   macroNesting: 200,
   /** Brackets, template arguments, namespaces or structs inside one another. */

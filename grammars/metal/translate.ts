@@ -1,9 +1,10 @@
 // A file to a translation unit: preprocess, cut, and parse each item when it is asked for.
-import { isLimitExceeded, type LimitExceeded } from "../../core/limit.js";
+import { isLimitExceeded, LimitExceeded } from "../../core/limit.js";
 import type { SourceFile, Span } from "../../core/source.js";
 import { type Cut, cutUnit } from "./items/cut.js";
 import { type DefinedFunction, functionsIn } from "./items/functions.js";
 import { type Head, headOf } from "./items/head.js";
+import { LIMITS } from "./limits.js";
 import { lowerItem } from "./lower/item.js";
 import { Code } from "./parse/code.js";
 import { type KindOf, type NameKind, TEMPLATE, TYPE, VALUE } from "./parse/names.js";
@@ -22,6 +23,9 @@ interface Remembered {
 
 /** By the place where an item stands, so that the units that share a header share its trees. */
 const remembered = new WeakMap<SourceFile, Map<string, Remembered>>();
+
+/** Only in a longer one are tables worth looking for. */
+const LONG_ITEM = 10_000;
 
 const isSameToken = (a: Token, b: Token | undefined): boolean =>
   a === b || (a.text === b?.text && a.file === b.file && a.start === b.start);
@@ -129,7 +133,7 @@ class UnitItem implements Item {
   private recallOrParse(): ParsedItem {
     const { unit } = this;
     // The shader's own trees go when its unit does.
-    if (this.span.file === unit.main) return lowerItem(new Code(unit.stream, this.cut, (name) => unit.kindOf(name)));
+    if (this.span.file === unit.main) return unit.lower(this, (name) => unit.kindOf(name));
     const inFile = remembered.get(this.span.file) ?? new Map<string, Remembered>();
     remembered.set(this.span.file, inFile);
     const key = `${this.span.start}:${this.ordinal}`;
@@ -143,7 +147,7 @@ class UnitItem implements Item {
       kinds.set(name, unit.kindOf(name));
       return unit.kindOf(name);
     };
-    const parsed = lowerItem(new Code(unit.stream, this.cut, kindOf));
+    const parsed = unit.lower(this, kindOf);
     inFile.set(key, { tokens, kinds, parsed });
     return parsed;
   }
@@ -158,6 +162,7 @@ class Unit implements TranslationUnit {
   readonly faults: readonly SyntaxFault[];
   private index: Map<string, UnitItem[]> | undefined;
   private readonly kinds = new Map<string, NameKind>();
+  private parsedTokens = 0;
 
   constructor(
     readonly main: SourceFile,
@@ -189,6 +194,19 @@ class Unit implements TranslationUnit {
   named(name: string): readonly UnitItem[] {
     this.index ??= indexByName(this.items);
     return this.index.get(name) ?? [];
+  }
+
+  /** Trees are kept for as long as the unit is, so their size is bounded. */
+  lower({ cut, span }: UnitItem, kindOf: KindOf): ParsedItem {
+    const { stream } = this;
+    let count = cut.to - cut.from;
+    if (count > LONG_ITEM) {
+      for (let at = cut.from; at < cut.to; at++) if (stream.kind(at) === "number" || stream.text(at) === ",") count--;
+    }
+    this.parsedTokens += count;
+    if (this.parsedTokens > LIMITS.parsedInUnit)
+      throw new LimitExceeded(`Its code comes to more than ${LIMITS.parsedInUnit} tokens.`, span);
+    return lowerItem(new Code(stream, cut, kindOf));
   }
 
   kindOf(name: string): NameKind {

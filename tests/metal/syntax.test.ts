@@ -94,7 +94,11 @@ describe("limits", () => {
   it.each([
     ["an include of itself", '#include "loop.h"', /Includes are nested/],
     ["macros that double", `#define M0 ${"x ".repeat(20_000)}\n${doubling}M40`, /expand to more than/],
-    ["names that double", `#define J(a) a##a\n#define D(a) J(a)\n${nest("D(", "x", ")", 60)}`, /expand to more than/],
+    [
+      "names that double",
+      `#define J(a) a##a\n#define D(a) J(a)\n${nest("D(", "x", ")", 60)}`,
+      /joins tokens into more than/,
+    ],
     ["macro arguments", `#define I(x) x\n${nest("I(", "1", ")", 500)}`, /Macro uses are nested/],
     ["a condition", `#if ${nest("(", "1", ")")}\n#endif`, /condition is nested/],
     ["parentheses", `int a = ${nest("(", "1", ")")};`, /Brackets are nested/],

@@ -38,6 +38,12 @@ export const PAST_A_LIMIT: Record<string, [string, RegExp]> = {
   "arguments.metal": [kernel(`${nested("F(", "1", ")", 5000)};`, "#define F(x) x"), /nested|tokens/],
   "pasting.metal": [kernel(`${nested("F(", "a", ")", 40)};`, "#define G(x) x##x\n#define F(x) G(x)"), /tokens/],
   "quoting.metal": [kernel(`${nested("F(", '"a"', ")", 40)};`, "#define G(x) #x\n#define F(x) G(x)"), /tokens/],
+  "escaping.metal": [`#define G(x) #x\n#define F(x) G(x)\nauto s = ${nested("F(", '"\\\\"', ")", 40)};`, /characters/],
+  "statements.metal": [kernel(";".repeat(300_000)), /One declaration/],
+  "functions.metal": [
+    repeat(90_000, (n) => `int f${n}(int a) { return a + a * a - (a << 2) + a / 3; }`),
+    /code comes to/,
+  ],
   "instances.metal": [
     kernel(
       "out[i] = row[T<0>::v];",
@@ -46,6 +52,14 @@ export const PAST_A_LIMIT: Record<string, [string, RegExp]> = {
     /Constants rest on one another/,
   ],
   "namespaces.lean": ["namespace A\n".repeat(50_000), /nest/],
+  "variables.lean": [
+    `theorem s : True := sorry\n${repeat(10_000, (n) => `variable (x${n} : Nat)\ntheorem a${n} : True := s x${n}`)}`,
+    /variables are in force/,
+  ],
+  "many-opens.lean": [
+    `theorem s : True := sorry\n${repeat(20_000, (n) => `open A${n}\ntheorem a${n} : True := f${n} s`)}`,
+    /open at once/,
+  ],
 };
 
 /** Each must end without a crash, checked or not. */
@@ -91,6 +105,7 @@ export const WITHIN_LIMITS: Record<string, string> = {
   "soup.metal": kernel("a * b & c , ".repeat(20_000)),
   "quotes.metal": "'\\\"".repeat(200_000),
   "comments.metal": "/* // ".repeat(200_000),
+  "table.metal": `constant int table[] = {${"7,".repeat(600_000)}};`,
   "one-word.metal": "a".repeat(4_000_000),
   "spaces.h": `device${" ".repeat(1_000_000)}\n${"\n".repeat(500_000)}`,
   "device.metal": '#include "/dev/zero"\n#include "/dev/stdin"\n#include "pipe.h"\n#include "."\n',
@@ -101,6 +116,7 @@ export const WITHIN_LIMITS: Record<string, string> = {
   "strings.lean": `def a := ${nested('s!"{', "sorry", '}"', 20_000)}`,
   "prefixes.lean": `${"open A in ".repeat(20_000)}theorem a : True := sorry`,
   "opens.lean": `${repeat(10_000, (n) => `open A${n}\ntheorem a${n} : True := b${n}`)}\ntheorem z : True := sorry`,
+  "same-opens.lean": `theorem s : True := sorry\n${repeat(10_000, (n) => `open A B\ntheorem a${n} : True := f${n} s`)}`,
   "long-name.lean": `theorem ${"a.".repeat(100_000)}a : True := sorry`,
   "one-line.lean": repeat(20_000, (n) => `theorem a${n} : True := sorry`, " "),
   "chain.lean": `theorem a0 : True := sorry\n${repeat(20_000, (n) => `theorem a${n + 1} : True := a${n}`)}`,

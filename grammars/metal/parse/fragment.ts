@@ -42,6 +42,8 @@ export type Role = keyof typeof ROLES;
 function piecesOf(code: Code, range: Range, role: Role): Piece[] {
   const { before, after } = ROLES[role];
   const pieces = spell(code, range, role === "statement");
+  if (pieces.length > LIMITS.parsedTokens)
+    throw new LimitExceeded(`One declaration has more than ${LIMITS.parsedTokens} tokens.`, code.spanAt(range.from));
   pieces.unshift({ text: before, from: range.from, to: range.from });
   pieces.push({ text: after, from: range.to, to: range.to });
   return pieces;

@@ -1,5 +1,7 @@
 // A macro's body with its arguments put in: `#`, `##` and `__VA_OPT__`.
+import { LimitExceeded } from "../../../core/limit.js";
 import { lexText } from "../lexer.js";
+import { LIMITS } from "../limits.js";
 import { makeToken, spell, type Token } from "../tokens.js";
 import type { Macro } from "./macro.js";
 import { cover, type MacroUse, type Substitution, TokenStream } from "./stream.js";
@@ -71,8 +73,9 @@ class Substituter {
   }
 
   private stringize(hash: Token, at: number): void {
-    const text = spell(this.given.written[this.macro.slots[at] ?? -1]?.tokens ?? []);
-    this.given.spend(text.length >> 3);
+    const tokens = this.given.written[this.macro.slots[at] ?? -1]?.tokens ?? [];
+    this.spendOnToken(tokens.reduce((length, { text }) => length + text.length, 0));
+    const text = spell(tokens);
     const place = cover(hash, this.macro.body[at] ?? hash);
     const literal = makeToken("string", `"${text.replace(/["\\]/g, "\\$&")}"`, place, hash.gap);
     if (!this.paste(literal, literal)) this.out.push(literal, this.use);
@@ -97,12 +100,18 @@ class Substituter {
     if (!this.isPasting || this.out.length <= this.operandStart) return false;
     const left = this.out.token(this.out.length - 1);
     const text = left.text + right.text;
-    this.given.spend(text.length >> 3);
+    this.spendOnToken(text.length);
     const joined = left.kind === "word" && WORD_CHARACTERS.test(right.text) ? [left] : lexText(text);
     if (!joined[0] || joined.length > 1) return false;
     this.dropLast();
     this.out.push(makeToken(joined[0].kind, text, cover(this.operand ?? writtenAs, writtenAs), left.gap), this.use);
     return true;
+  }
+
+  private spendOnToken(length: number): void {
+    this.given.spend(length >> 3);
+    if (length <= LIMITS.madeToken) return;
+    throw new LimitExceeded(`A macro joins tokens into more than ${LIMITS.madeToken} characters.`, this.use.outermost);
   }
 
   private dropLast(): void {
