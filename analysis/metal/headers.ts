@@ -7,7 +7,11 @@ import { isShader, shadersIncluding } from "./includes.js";
 
 /** Text that only Metal has. Strings and comments may hold it too, so a match must be confirmed on tokens. */
 const SIGN =
-  /<metal_[a-z]+>|\bnamespace\s+metal\s*;|\bmetal::(?:vec|simd|precise|fast|enable_if)|\[\[\s*(?:kernel|stage_in|buffer\s*\(|texture\s*\(|thread(?:group)?_(?:position|index)_in)|\bkernel\s+void\s+\w+\s*\(|\b(?:threadgroup|simdgroup)_barrier\s*\(|\b(?:device|threadgroup)\s+(?:const\s+)?\w+\s*[*&]|\bMETAL_FUNC\b/;
+  /<metal_[a-z]+>|\bmetal::(?:vec|simd|precise|fast|enable_if)|\[\[\s*(?:kernel|stage_in|buffer\s*\(|texture\s*\(|thread(?:group)?_(?:position|index)_in)|\bkernel\s+void\s+\w+\s*\(|\b(?:threadgroup|simdgroup)_barrier\s*\(|\b(?:device|threadgroup)\s+(?:const\s+)?\w+\s*[*&]|\bMETAL_FUNC\b/;
+
+/** Host code has namespaces of that name too, so this counts only beside no header of the host's. */
+const DIRECTIVE = /\bnamespace\s+metal\s*;/;
+const HOST_INCLUDE = /^<(?!simd\/|metal_)/m;
 
 /** OpenCL also writes `kernel void`, and host code has namespaces called `metal`. */
 const HOST_SIGN = /\bstd::|\bget_(?:global|local)_id\b|@(?:interface|protocol)\b|\b__(?:global|device)__\b/;
@@ -19,12 +23,15 @@ function codeOf(file: SourceFile): string {
   return [joined(tokens.slice()), ...directives.map(({ operands }) => joined(operands))].join("\n");
 }
 
+function showsMetal(code: string): boolean {
+  const isShared = code.includes("__METAL");
+  if (!isShared && HOST_SIGN.test(code)) return false;
+  return SIGN.test(code) || (DIRECTIVE.test(code) && (isShared || !HOST_INCLUDE.test(code)));
+}
+
 /** Whether a file is Metal: a shader, a header that a shader includes, or one whose own code shows it. */
 export function holdsMetal(file: SourceFile, project: Project, settings: MetalSettings): boolean {
   if (isShader(file.path)) return true;
-  if (SIGN.test(file.text)) {
-    const code = codeOf(file);
-    if (SIGN.test(code) && (!HOST_SIGN.test(code) || code.includes("__METAL"))) return true;
-  }
+  if ((SIGN.test(file.text) || DIRECTIVE.test(file.text)) && showsMetal(codeOf(file))) return true;
   return shadersIncluding(file.path, project, settings).length > 0;
 }

@@ -8,6 +8,8 @@ import kernelQualifier from "../../rules/metal/kernel-qualifier.js";
 import namespace from "../../rules/metal/namespace.js";
 import syntax from "../../rules/metal/syntax.js";
 import { factOf, lint } from "../support/lint.js";
+import { tempProject } from "../support/project.js";
+import { lintProject } from "../support/samples.js";
 
 const LIBRARY = "#include <metal_stdlib>\n";
 const names = (items) => items.flatMap((item) => item.names);
@@ -209,4 +211,21 @@ describe("fixes", () => {
   it("leave a macro's expansion alone", async () => {
     expect(await fixed(kernelQualifier, "#define K(n) void n(uint i [[vertex_id]]) {}\nK(f)")).toBeUndefined();
   });
+});
+
+it.each([
+  ["using namespace metal;\nfloat half_of(float x);", true],
+  ["#include <simd/simd.h>\nusing namespace metal;", true],
+  ["#ifdef __METAL_VERSION__\nusing namespace metal;\n#else\n#import <Foundation/Foundation.h>\n#endif", true],
+  ["#include <Kit/Shaders.h>\nusing namespace metal;\nvoid f(device float* p);", true],
+  ["#include <vector>\nnamespace app { using namespace metal; double now(); }", false],
+  ["#include <Metal/Metal.hpp>\nusing namespace metal;", false],
+])("a directive for `metal` makes %j Metal: %s", async (text, isMetal) => {
+  const { summary } = await lintProject(tempProject({ "a.hpp": text }), ["a.hpp"]);
+  expect(summary.files).toBe(Number(isMetal));
+});
+
+it("`__FILE__` includes a file whose name has a quote", async () => {
+  const text = "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#endif";
+  expect((await lint(syntax, text, { name: 'a "b".metal' })).gaps).toEqual([]);
 });

@@ -153,7 +153,9 @@ class Preprocessor implements Preprocessed {
   }
 
   private include({ name: verb, operands, at }: Directive, from: SourceFile): void {
-    const header = headerName(operands) ?? headerName(this.expand(operands));
+    // As a string, the file's own path would have its quotes and backslashes escaped.
+    const itself = operands[0]?.text === "__FILE__" ? { name: from.path, isAngled: false } : undefined;
+    const header = itself ?? headerName(operands) ?? headerName(this.expand(operands));
     if (!header && operands[0]?.kind !== "word") {
       this.fault(at, `\`#${verb}\` needs a file name in quotes or angle brackets`);
       return;
