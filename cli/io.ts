@@ -50,11 +50,19 @@ export function printError(text: string): void {
   }
 }
 
+function readChunk(chunk: Buffer): number {
+  try {
+    return transfer(() => readSync(0, chunk));
+  } catch (error) {
+    throw new UserError(`standard input cannot be read: ${causeOf(error)}.`);
+  }
+}
+
 export function readStandardInput(): Buffer {
   const chunks: Buffer[] = [];
   for (;;) {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-    const length = transfer(() => readSync(0, chunk));
+    const length = readChunk(chunk);
     if (length === 0) return Buffer.concat(chunks);
     chunks.push(chunk.subarray(0, length));
   }

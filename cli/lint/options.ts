@@ -1,6 +1,9 @@
+import { basename } from "node:path";
 import { UserError } from "../../core/error.js";
 import { languageOf } from "../../core/language.js";
 import { FORMATS, type Format } from "../../reporters/index.js";
+import { BASELINE_NAME } from "../../workspace/baseline/file.js";
+import { SEARCH_PLACES } from "../../workspace/config/find.js";
 import type { WorkspaceOptions } from "../../workspace/workspace.js";
 import { choiceOf, type Parsed, parseArguments } from "../arguments.js";
 import { CONFIG_OPTIONS, workspaceOptionsOf } from "../config-options.js";
@@ -49,6 +52,16 @@ function threadCount(value = "auto"): number | undefined {
   return Number(value);
 }
 
+/** As in `-o *.metal`, where the report would replace the first shader. */
+function checkOutputName(path: string): void {
+  const refuse = (owner: string): never => {
+    throw new UserError(`--output-file "${path}" is the name of ${owner}. Give the report another.`);
+  };
+  if (languageOf(path)) refuse("a source file");
+  if (SEARCH_PLACES.includes(basename(path))) refuse("a configuration");
+  if (basename(path) === BASELINE_NAME) refuse("the baseline, which `forge-lint baseline` writes");
+}
+
 export function parseLintCommand(args: readonly string[]): LintCommand {
   const { values: flags, positionals } = parseArguments(args, OPTIONS);
   const readsInput = flags["stdin-filename"] !== undefined;
@@ -57,10 +70,7 @@ export function parseLintCommand(args: readonly string[]): LintCommand {
     throw new UserError("--stdin-filename lints standard input, and takes no paths.");
   if (!readsInput && positionals.includes("-"))
     throw new UserError("To lint standard input, give --stdin-filename PATH.");
-  // As in `-o *.metal`, where the report would replace the first shader.
-  const output = flags["output-file"];
-  if (output !== undefined && languageOf(output))
-    throw new UserError(`--output-file "${output}" is the name of a source file. Give the report another.`);
+  checkOutputName(flags["output-file"] ?? "");
   return {
     patterns,
     flags,

@@ -57,3 +57,18 @@ test.each([
   await expect(lintFiles("A.lean", { cwd, ...options })).rejects.toThrow(message);
   await expect(lintText(HOLED, { cwd, filePath: "A.lean", ...options })).rejects.toThrow(message);
 });
+
+test.each([".forge-baseline.json", "sub/.forgerc.json", "package.json"])("a report does not replace %s", (name) => {
+  const project = tempProject({ "A.lean": HOLED, [name]: "{}" });
+  expect(project.run(["-o", name])).toMatchObject({ status: 2, stderr: expect.stringContaining("Give the report") });
+  expect(project.read(name)).toBe("{}");
+});
+
+test("a folder as standard input is named as the cause", () => {
+  const { root, env } = tempProject();
+  const folder = openSync(root, "r");
+  const args = [join(PACKAGE_ROOT, "dist", "forge-lint.cjs"), "--stdin-filename", "A.lean"];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd: root, env, stdio: [folder], encoding: "utf8" });
+  closeSync(folder);
+  expect([status, stderr]).toEqual([2, "forge-lint: standard input cannot be read: it is a folder.\n"]);
+});

@@ -117,6 +117,12 @@ test.skipIf(spawnSync("actionlint", ["-version"]).status !== 0)("actionlint acce
   });
 });
 
+test("--github gives a workflow that nothing starts its triggers", () => {
+  const project = tempRepository({ [WORKFLOW]: "name: ours\n" });
+  project.run(["init", "--github"]);
+  expect(parse(project.read(WORKFLOW))).toMatchObject({ name: "ours", on: { pull_request: {} } });
+});
+
 test("--github adds its job to a workflow of that name", () => {
   const theirs = "on: push\njobs:\n    # ours\n    build:\n        runs-on: macos-latest\n";
   const project = tempRepository({ [WORKFLOW]: theirs });

@@ -71,11 +71,14 @@ export function githubSetup(installation: Installation, branches: readonly strin
     path: ".github/workflows/forge-lint.yml",
     note: installOf(installation).note,
     update(text: string | undefined): string {
-      if (!text?.trim()) return toYaml({ name: JOB, on: { push: { branches }, pull_request: {} }, jobs: added });
-      const jobs = recordOf(parseYaml(text).jobs, '"jobs"');
-      if (Object.values(jobs).some(runsLinter)) return text;
+      const on = { push: { branches }, pull_request: {} };
+      if (!text?.trim()) return toYaml({ name: JOB, on, jobs: added });
+      const workflow = parseYaml(text);
+      const jobs = recordOf(workflow.jobs, '"jobs"');
+      const triggered = "on" in workflow ? text : appendUnder(text, "on", on);
+      if (Object.values(jobs).some(runsLinter)) return triggered;
       if (JOB in jobs) throw new UserError(`its job "${JOB}" does not run forge-lint; rename that job`);
-      return appendUnder(text, "jobs", added);
+      return appendUnder(triggered, "jobs", added);
     },
   };
 }
