@@ -31,7 +31,9 @@ function textAfter(edit: StringEdit, current: string | undefined): string | unde
   const replacement = replacementOf(edit, current ?? "");
   if (!replacement) return undefined;
   if (replacement.from === "") return current?.trim() ? undefined : replacement.to;
-  return current?.includes(replacement.from) ? replaced(current, replacement) : undefined;
+  if (current?.includes(replacement.from)) return replaced(current, replacement);
+  // Where line ends are mixed, the tool still finds its text.
+  return current?.includes("\r\n") ? textAfter(edit, current.replaceAll("\r\n", "\n")) : undefined;
 }
 
 /** The text that an edit will leave; undefined if the tool is going to refuse it. */

@@ -35,6 +35,11 @@ test("every occurrence is judged under replace_all", () => {
   expect(send(project, { ...event, tool_input: { ...event.tool_input, replace_all: true } })).toEqual(DENIED);
 });
 
+test("an edit across lines is found where line ends are mixed", () => {
+  const project = tempRepository({ "A.lean": `${PROVED.replace(" omega\n", "\r\n  omega\r\n")}-- added\n` });
+  expect(ask(project, "by\n  omega", "by\n  sorry")).toEqual(DENIED);
+});
+
 test("the edits of a MultiEdit are judged by what they leave together", () => {
   const project = tempRepository({ "A.lean": PROVED });
   const askInTurn = (...words) => {
