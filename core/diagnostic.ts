@@ -54,8 +54,14 @@ export interface Gap {
   readonly detail?: string;
 }
 
-/** The reason of a gap that the summary counts by itself, because the user can close it. */
-export const INCLUDE_NOT_FOUND = "include not found";
+/** The reasons of the gaps that the user can close. The others are bounds of the analyses. */
+export const MENDABLE = {
+  include: "include not found",
+  import: "an import cannot be read",
+  unclosed: "a comment, string or name is never closed",
+} as const;
+
+export const isMendable = ({ reason }: Gap): boolean => Object.values<string>(MENDABLE).includes(reason);
 
 /** Something that kept the run from doing its job, and so means exit status 2. */
 export interface Failure {
@@ -94,6 +100,8 @@ export interface RunStats {
 export interface RunReport {
   readonly diagnostics: readonly Diagnostic[];
   readonly failures: readonly Failure[];
+  /** What the user asked for and did not get, such as a setting with no effect. It does not fail the run. */
+  readonly notices?: readonly string[];
   /** Every rule that ran or reported. */
   readonly rules: readonly RuleDescription[];
   readonly stats: RunStats;

@@ -7,6 +7,8 @@ import type { Language, SourceFile } from "../core/source.js";
 /** All files at one version: the disk, a commit, or text in memory. */
 export interface Tree {
   read(path: string): SourceFile | undefined;
+  /** Why a file that exists cannot be read. */
+  faultOf?(path: string): string | undefined;
   /** The sources and headers under a folder, sorted. */
   list(root: string): readonly string[];
 }
@@ -23,6 +25,7 @@ export const EMPTY_TREE: Tree = { read: () => undefined, list: () => [] };
 export function overlay(tree: Tree, files: ReadonlyMap<string, SourceFile | undefined>): Tree {
   return {
     read: (path) => (files.has(path) ? files.get(path) : tree.read(path)),
+    faultOf: (path) => (files.has(path) ? undefined : tree.faultOf?.(path)),
     list(root) {
       const added = [...files.keys()].filter((path) => files.get(path) && isInside(root, path));
       return [...tree.list(root).filter((path) => !files.has(path)), ...added].sort();
@@ -33,12 +36,14 @@ export function overlay(tree: Tree, files: ReadonlyMap<string, SourceFile | unde
 export const withFiles = (tree: Tree, files: readonly SourceFile[]): Tree =>
   overlay(tree, new Map(files.map((file) => [file.path, file])));
 
-export function projectOf(tree: Tree, root: string): Project {
+export function projectOf(tree: Tree, root: string, repository?: string): Project {
   const values = new Map<string, unknown>();
   const paths = lazy(() => tree.list(root));
   return {
     root,
+    repository,
     read: (path) => tree.read(path),
+    faultOf: (path) => tree.faultOf?.(path),
     list: memoize((language: Language) => paths().filter((path) => languageOf(path) === language)),
     once<Value>(key: string, make: () => Value): Value {
       if (!values.has(key)) values.set(key, make());
@@ -53,10 +58,10 @@ export interface ProjectChange extends Change {
   beforeOf(path: string): SourceFile | undefined;
 }
 
-export function changeOf({ tree, files }: Earlier, root: string): ProjectChange {
+export function changeOf({ tree, files }: Earlier, root: string, repository?: string): ProjectChange {
   const earlierPaths = new Map(files.map((file) => [file.after ?? file.before, file.before]));
   return {
-    base: projectOf(tree, root),
+    base: projectOf(tree, root, repository),
     files: () => files,
     beforeOf(path) {
       const earlier = earlierPaths.has(path) ? earlierPaths.get(path) : path;

@@ -1,5 +1,5 @@
 // The answers that Claude Code honours. It ignores or rejects any other key.
-import type { RunReport } from "../core/diagnostic.js";
+import { isMendable, type RunReport } from "../core/diagnostic.js";
 import { languageOf } from "../core/language.js";
 import { notChecked } from "../engine/own-rules.js";
 import { hookFailureText, hookText } from "../reporters/hook.js";
@@ -34,7 +34,7 @@ export function withLimitsAsFailures(report: RunReport): RunReport {
 
 /** Tells the agent of the reports. An error in Lean blocks; Metal never does. */
 export function tell(hookEventName: "PostToolUse" | "Stop", report: RunReport, heading: string): Answer {
-  const systemMessage = hookFailureText(report);
+  const systemMessage = hookFailureText(report, report.stats.gaps.filter(isMendable));
   if (report.diagnostics.length === 0) return { systemMessage };
   const text = hookText(report, heading);
   const blocks = report.diagnostics.some(

@@ -1,11 +1,11 @@
 // What one change to one file introduced. Every event that looks at code asks this.
 import { resolve } from "node:path";
 import type { Analysis } from "../core/analysis.js";
-import type { Diagnostic } from "../core/diagnostic.js";
+import { type Diagnostic, type Gap, MENDABLE } from "../core/diagnostic.js";
 import { languageOf } from "../core/language.js";
 import { lazy } from "../core/memo.js";
 import type { Rule } from "../core/rule.js";
-import type { SourceFile, Span } from "../core/source.js";
+import { type SourceFile, type Span, textOf } from "../core/source.js";
 import { createContext } from "../engine/context.js";
 import type { Environment } from "../engine/environment.js";
 import { focusOf } from "../engine/focus.js";
@@ -76,6 +76,10 @@ function focusBefore(revision: Revision, reports: readonly Diagnostic[]): Span[]
   ];
 }
 
+/** An include that is not found is told of once, when it is written. */
+const isOldInclude = ({ at, reason }: Gap, before: SourceFile): boolean =>
+  reason === MENDABLE.include && (at.file.path !== before.path || before.text.includes(textOf(at)));
+
 /**
  * Lints a file, and keeps the reports that its earlier text did not have. The earlier text is analysed only for
  * the rules that report. Undefined for a file that is not linted.
@@ -94,8 +98,9 @@ export async function checkChange(
 
   const revision = { before, after, hunks: await hunksBetween(before, after) };
   const focus = await focusFor(revision, scene);
-  const result = await checkFile({ path, focus, only }, workspace, now);
-  if (!result) return undefined;
+  const found = await checkFile({ path, focus, only }, workspace, now);
+  if (!found) return undefined;
+  const result = { ...found, gaps: found.gaps.filter((gap) => !isOldInclude(gap, before)) };
 
   const reports = mergeResults([result]).diagnostics;
   const isNews = (report: Diagnostic): boolean =>

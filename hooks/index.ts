@@ -1,3 +1,5 @@
+import { messageOf } from "../core/error.js";
+import { hookFailureText } from "../reporters/hook.js";
 import { Workspace, type WorkspaceOptions } from "../workspace/workspace.js";
 import type { Answer } from "./answer.js";
 import { type HookEvent, parseEvent } from "./event.js";
@@ -17,5 +19,14 @@ export async function answerEvent(input: string, options: WorkspaceOptions = {})
   const event = parseEvent(input);
   const name = event.hook_event_name || "PostToolUse";
   const handler = Object.hasOwn(HANDLERS, name) ? await HANDLERS[name]?.() : undefined;
-  return handler ? handler(event, new Workspace({ ...options, cwd: event.cwd })) : {};
+  if (!handler) return {};
+  const workspace = new Workspace({ ...options, cwd: event.cwd });
+  const answer = await handler(event, workspace);
+  try {
+    workspace.configs.checkRuleOptions();
+    return answer;
+  } catch (error) {
+    const failure = hookFailureText({ failures: [{ message: `--rule: ${messageOf(error)}` }], cwd: workspace.cwd });
+    return { ...answer, systemMessage: [failure, answer.systemMessage].filter(Boolean).join(" ") };
+  }
 }

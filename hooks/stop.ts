@@ -1,5 +1,5 @@
 import type { ChangedFile } from "../core/analysis.js";
-import type { Diagnostic } from "../core/diagnostic.js";
+import { type Diagnostic, type Gap, isMendable } from "../core/diagnostic.js";
 import { isUserError } from "../core/error.js";
 import { textOf } from "../core/source.js";
 import { emptyResult, type FileResult } from "../engine/lint-file.js";
@@ -7,7 +7,7 @@ import { counted } from "../reporters/text.js";
 import { compareWithCommit } from "../workspace/base.js";
 import { checkFile, conclude } from "../workspace/check.js";
 import { repositoryRootOf } from "../workspace/files.js";
-import { git, isCommit } from "../workspace/git.js";
+import { git, isCommit, submodulesOf } from "../workspace/git.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type Answer, tell, withLimitsAsFailures } from "./answer.js";
 import { checkChange, type Scene, sceneOf } from "./changed-file.js";
@@ -35,22 +35,29 @@ async function check({ before = "", after }: ChangedFile, scene: Scene): Promise
 const identityOf = ({ rule, messageId, at, declaration }: Diagnostic): string =>
   JSON.stringify([rule, messageId, at.file.path, declaration, textOf(at).replace(/\s+/g, "")]);
 
+const identityOfGap = ({ reason, at, detail }: Gap): string => JSON.stringify([reason, at.file.path, detail]);
+
 /** Catches what no edit hook saw, such as a shell command's work. Any answer keeps the agent going, so only errors do. */
 export async function answer(event: HookEvent, workspace: Workspace): Promise<Answer> {
   const repository = repositoryRootOf(workspace.cwd);
   if (event.stop_hook_active || repository === undefined) return {};
-  const earlier = compareWithCommit(repository, headOf(repository), workspace.disk);
-  const scene = sceneOf(workspace, workspace.disk, earlier);
   const results: FileResult[] = [];
-  for (const file of earlier.files) {
-    const result = await check(file, scene);
-    if (result) results.push(result);
+  for (const folder of [repository, ...submodulesOf(repository)]) {
+    const earlier = compareWithCommit(folder, headOf(folder), workspace.disk);
+    const scene = sceneOf(workspace, workspace.disk, earlier);
+    for (const file of earlier.files) {
+      const result = await check(file, scene);
+      if (result) results.push(result);
+    }
   }
 
   const report = withLimitsAsFailures(conclude(results, workspace));
   const errors = report.diagnostics.filter(({ severity }) => severity === "error");
-  const isNews = recordSpoken(repository, event.session_id ?? "", errors.map(identityOf));
+  const mendable = report.stats.gaps.filter(isMendable);
+  const identities = [...errors.map(identityOf), ...mendable.map(identityOfGap)];
+  const isNews = recordSpoken(repository, event.session_id ?? "", identities);
   const diagnostics = errors.filter((_error, index) => isNews[index]);
+  const gaps = mendable.filter((_gap, index) => isNews[errors.length + index]);
   const heading = `forge-lint: the changes since the last commit introduced ${counted(diagnostics.length, "error")}.`;
-  return tell("Stop", { ...report, diagnostics }, heading);
+  return tell("Stop", { ...report, diagnostics, stats: { ...report.stats, gaps } }, heading);
 }

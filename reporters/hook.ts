@@ -1,4 +1,4 @@
-import type { Diagnostic, RunReport } from "../core/diagnostic.js";
+import { type Diagnostic, type Gap, isMendable, type RunReport } from "../core/diagnostic.js";
 import { failureText } from "./failure.js";
 import type { FormatOptions } from "./options.js";
 import { relatedInWords, shownPlace } from "./places.js";
@@ -56,15 +56,22 @@ export function hookText(report: HookReport, heading: string, limit = HOOK_TEXT_
 }
 
 /** The `systemMessage` for a check that did not run in full; undefined where it did. */
-export function hookFailureText({ failures, cwd }: Pick<RunReport, "failures" | "cwd">): string | undefined {
-  if (failures.length === 0) return undefined;
-  const causes = failures.map((failure) => failureText(failure, cwd)).join("; ");
-  return bounded(`forge-lint: the check did not run: ${causes}`, HOOK_TEXT_LIMIT);
+export function hookFailureText(
+  { failures, cwd }: Pick<RunReport, "failures" | "cwd">,
+  gaps: readonly Gap[] = [],
+): string | undefined {
+  const causes = [
+    ...failures.map((failure) => failureText(failure, cwd)),
+    ...gaps.map(({ at, reason, detail }) => `${shownPlace(at, cwd)}: ${reason}${detail ? ` (${detail})` : ""}`),
+  ];
+  if (causes.length === 0) return undefined;
+  const extent = failures.length > 0 ? "" : " in full";
+  return bounded(`forge-lint: the check did not run${extent}: ${causes.join("; ")}`, HOOK_TEXT_LIMIT);
 }
 
 export function formatHook(report: RunReport, options: FormatOptions): string {
   const diagnostics = listedDiagnostics(report, options);
-  const systemMessage = hookFailureText(report);
+  const systemMessage = hookFailureText(report, report.stats.gaps.filter(isMendable));
   if (diagnostics.length === 0) return systemMessage ? safeJson({ systemMessage }) : "";
   const heading = `forge-lint found ${counted(diagnostics.length, "problem")}:`;
   const additionalContext = hookText({ ...report, diagnostics }, heading);

@@ -37,6 +37,8 @@ export interface PlainReport {
   readonly summary: Counts;
   readonly diagnostics: readonly PlainDiagnostic[];
   readonly failures: readonly Failure[];
+  /** Absent where there are none. */
+  readonly notices?: readonly string[];
   readonly gaps: readonly PlainGap[];
   /** Each rule that reported. */
   readonly rules: readonly RuleDescription[];
@@ -58,6 +60,7 @@ export function plainReport(report: RunReport, options: FormatOptions = {}): Pla
     summary: countsOf(report),
     diagnostics: diagnostics.map(plainDiagnostic),
     failures: report.failures.map(({ message, path }) => ({ message, ...(path !== undefined && { path }) })),
+    ...(report.notices?.length ? { notices: report.notices } : {}),
     gaps: report.stats.gaps.map(plainGap),
     rules: report.rules.filter(({ id }) => reported.has(id)).map(plainRule),
   };

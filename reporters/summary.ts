@@ -1,4 +1,4 @@
-import { type Gap, INCLUDE_NOT_FOUND, type RunReport } from "../core/diagnostic.js";
+import { type Gap, MENDABLE, type RunReport } from "../core/diagnostic.js";
 import { countGaps, countsOf } from "./counts.js";
 import { failureText } from "./failure.js";
 import type { FormatOptions } from "./options.js";
@@ -25,7 +25,7 @@ function fixHints(report: RunReport, options: FormatOptions): string[] {
 }
 
 function gapCounts(gaps: readonly Gap[]): string[] {
-  const inCode = gaps.filter(({ reason }) => reason !== INCLUDE_NOT_FOUND);
+  const inCode = gaps.filter(({ reason }) => reason !== MENDABLE.include);
   const noun = inCode.every(({ declaration }) => declaration) ? "function" : "place";
   const counts = [
     ...ifAny(gaps.length - inCode.length, "include", " not found"),

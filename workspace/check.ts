@@ -79,6 +79,7 @@ export function conclude(
   return {
     diagnostics,
     failures: [...workspace.failures, ...failures],
+    notices: [...workspace.notices],
     rules,
     stats: {
       files: results.filter(wasRead).length,

@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { messageOf } from "../core/error.js";
 import { memoize } from "../core/memo.js";
 import type { SourceFile } from "../core/source.js";
 import type { Tree } from "../engine/tree.js";
@@ -30,6 +31,11 @@ export class Disk implements Tree {
   read(path: string): SourceFile | undefined {
     const loaded = this.loaded(path);
     return loaded && "file" in loaded ? loaded.file : undefined;
+  }
+
+  faultOf(path: string): string | undefined {
+    const loaded = this.loaded(path);
+    return loaded && "error" in loaded ? messageOf(loaded.error).replace(/^cannot be read: /, "") : undefined;
   }
 
   /** Why `read` gives nothing: a `UserError` or a `LimitExceeded`. */

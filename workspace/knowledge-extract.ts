@@ -13,6 +13,7 @@ import { importsOf } from "../grammars/lean/header.js";
 import type { Domain } from "../kb/math/model.js";
 import type { ProvedTheorem, ResultFile } from "../kb/math/result.js";
 import { Disk } from "./disk.js";
+import { repositoryRootOf } from "./files.js";
 import { Roots } from "./roots.js";
 
 /** The name of each tactic's technique. These stay as math-forge stored them, since `mk strategies` groups by them. */
@@ -92,7 +93,7 @@ const lacksProof = ({ kind, statement, end, at }: Declaration): boolean =>
 
 export function readResultFile(file: SourceFile, cwd: string): ResultFile {
   const root = new Roots(cwd).ofFile(file.path);
-  const ledger = fullLedgerOf(projectOf(new Disk(), root));
+  const ledger = fullLedgerOf(projectOf(new Disk(), root, repositoryRootOf(root)));
   const standings = ledger.standingsIn(file);
   const marks = standings.flatMap((standing) => standing.marks);
   const { declarations, switches, unclosed } = outlineOf(file);

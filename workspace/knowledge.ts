@@ -4,10 +4,12 @@ import { join, resolve } from "node:path";
 import type { FalseLemma } from "../core/analysis.js";
 import type { Finding } from "../core/finding.js";
 import { lazy } from "../core/memo.js";
+import { isInside } from "../core/path.js";
 import { briefing } from "../kb/briefing.js";
 import { closeInvestigations } from "../kb/gpu/write.js";
 import { type KnowledgeFiles, readFalseLemmas, readRuleFindings } from "../kb/lint.js";
 import type { Kind } from "../kb/sqlite/read.js";
+import { repositoryRootOf, upwardsFrom } from "./files.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -38,9 +40,21 @@ export function locateKnowledge(
 ): KnowledgeFiles {
   const ifPresent = (folder: string | undefined, file: string): string | undefined =>
     folder && existsSync(join(folder, file)) ? resolve(folder, file) : undefined;
-  const locate = (kind: Kind, name: string): string =>
-    namedByEnvironment(kind, env) ??
-    resolve(root, configured[kind] ?? ifPresent(env.CLAUDE_PLUGIN_ROOT, join("data", name)) ?? join(".forge", name));
+  // A folder with a configuration of its own still shares the repository's databases.
+  const top = repositoryRootOf(root) ?? root;
+  const folders = [...upwardsFrom(root)].filter((folder) => isInside(top, folder));
+  const nearest = (...files: string[]): string | undefined =>
+    folders.flatMap((folder) => files.map((file) => ifPresent(folder, file))).find(Boolean);
+  const locate = (kind: Kind, name: string): string => {
+    const usual = join(".forge", name);
+    return (
+      namedByEnvironment(kind, env) ??
+      resolve(
+        root,
+        configured[kind] ?? ifPresent(env.CLAUDE_PLUGIN_ROOT, join("data", name)) ?? nearest(usual) ?? usual,
+      )
+    );
+  };
   const tracking = join("submissions", "tracking.db");
   return {
     gpu: locate("gpu", "gpu_knowledge.db"),
@@ -49,7 +63,7 @@ export function locateKnowledge(
       root,
       configured.tracking ??
         ifPresent(env.CLAUDE_PROJECT_DIR, tracking) ??
-        ifPresent(root, join(".forge", "tracking.db")) ??
+        nearest(join(".forge", "tracking.db"), tracking) ??
         tracking,
     ),
   };

@@ -1,6 +1,6 @@
 // Reads the Lean files that the user named and works out where their proofs stand.
 import { Progress } from "../analysis/lean/progress.js";
-import { outlineOf } from "../analysis/lean/syntax.js";
+import { gapsIn } from "../analysis/lean/standings.js";
 import type { Failure } from "../core/diagnostic.js";
 import { isUserError, messageOf, UserError } from "../core/error.js";
 import { languageOf } from "../core/language.js";
@@ -27,12 +27,8 @@ export async function surveyProofs(patterns: readonly string[], workspace: Works
       const file = project.read(path);
       if (!file) throw new Error(messageOf(workspace.disk.errorOf(path)));
       files.push({ path, theorems: progress.add(project, file, config.settings.lean) });
-      const { unclosed } = outlineOf(file);
-      if (unclosed)
-        failures.push({
-          path,
-          message: `the comment, string or name that starts on line ${lineOf(unclosed)} is never closed`,
-        });
+      for (const { at, reason, detail } of gapsIn(project, file))
+        failures.push({ path, message: `${reason} (${detail ?? `it starts on line ${lineOf(at)}`})` });
     } catch (error) {
       if (isUserError(error)) throw error;
       failures.push({ path, message: messageOf(error) });

@@ -2,16 +2,14 @@ import { dirname, resolve } from "node:path";
 import type { Failure, RunReport } from "../core/diagnostic.js";
 import { UserError } from "../core/error.js";
 import { languageOf } from "../core/language.js";
-import { memoize } from "../core/memo.js";
-import { isInside } from "../core/path.js";
 import type { SourceFile } from "../core/source.js";
 import type { FileResult } from "../engine/lint-file.js";
 import { type Earlier, withChangeTo, withFiles } from "../engine/tree.js";
-import { compareWithCommit } from "./base.js";
 import { checkFile, conclude, type Job } from "./check.js";
-import { discover } from "./discover.js";
-import { repositoryRootOf, statOf } from "./files.js";
-import { mergeBase } from "./git.js";
+import { Comparisons } from "./comparisons.js";
+import { noteIdleSettings } from "./config/idle-settings.js";
+import { type Discovery, discover } from "./discover.js";
+import { statOf } from "./files.js";
 import type { EarlierOf, Workspace } from "./workspace.js";
 
 /** What a run is to lint. */
@@ -28,21 +26,6 @@ export interface Plan {
 }
 
 export type OnFile = (done: number, total: number, path: string) => void;
-
-/** Compares each repository with the base once. A submodule is part of the repository that the run started in. */
-function comparisonWith(base: string, workspace: Workspace): (folder: string) => Earlier {
-  const home = repositoryRootOf(workspace.cwd);
-  const compare = memoize(
-    (repository: string): Earlier =>
-      workspace.stopwatch.time("git", () => compareWithCommit(repository, mergeBase(repository, base), workspace.disk)),
-  );
-  return (folder) => {
-    const repository = home !== undefined && isInside(home, folder) ? home : repositoryRootOf(folder);
-    if (repository === undefined)
-      throw new UserError(`There is no base to compare with: ${folder} is not in a git repository.`);
-    return compare(repository);
-  };
-}
 
 /** The folder that a path, a folder or a glob starts from. */
 function folderOf(pattern: string, { cwd, roots }: Workspace): string {
@@ -64,20 +47,34 @@ async function ignoredAmong(paths: readonly string[], workspace: Workspace): Pro
   return ignored;
 }
 
+/** The sources that the patterns take in, and under a base those that they would have. */
+async function findFiles(
+  patterns: readonly string[],
+  workspace: Workspace,
+  comparisons: Comparisons | undefined,
+): Promise<Discovery> {
+  const find = (gone: readonly string[]): Discovery =>
+    workspace.stopwatch.time("find files", () => discover(patterns, workspace, gone));
+  if (!comparisons) return find([]);
+  const starts = (patterns.length > 0 ? patterns : ["."]).map((pattern) => folderOf(pattern, workspace));
+  // A bad base is refused before anything is linted.
+  for (const start of starts) comparisons.of(start);
+  const gone = await comparisons.goneFrom(starts, starts);
+  const found = find(gone);
+  const fromNested = await comparisons.goneFrom(found.paths.map(dirname), starts);
+  return fromNested.length > 0 ? find([...gone, ...fromNested]) : found;
+}
+
 /** Throws a `UserError` for a base or a rule that does not exist. */
 export async function planFiles(patterns: readonly string[], workspace: Workspace, base?: string): Promise<Plan> {
   const { stopwatch } = workspace;
-  const compare = base === undefined ? undefined : comparisonWith(base, workspace);
-  const starts = (patterns.length > 0 ? patterns : ["."]).map((pattern) => folderOf(pattern, workspace));
-  const changed = compare ? [...new Set(starts.map(compare))].flatMap(({ files }) => files) : [];
-  const gone = changed.flatMap(({ before, after }) => (before && !after ? [before] : []));
-
-  const { paths, named, deleted, failures } = stopwatch.time("find files", () => discover(patterns, workspace, gone));
+  const comparisons = base === undefined ? undefined : new Comparisons(base, workspace);
+  const { paths, named, deleted, failures } = await findFiles(patterns, workspace, comparisons);
   const ignored = await stopwatch.timeAsync("configuration", () => ignoredAmong([...paths, ...deleted], workspace));
   return {
     jobs: [...paths.map((path) => ({ path })), ...deleted.map((path) => ({ path, isDeleted: true }))],
     texts: [],
-    earlierOf: compare && ((path) => compare(dirname(path))),
+    earlierOf: comparisons && ((path) => comparisons.of(dirname(path))),
     base,
     failures,
     ignored: ignored.filter((path) => named.has(path)),
@@ -94,9 +91,8 @@ function earlierOfText(path: string, { base, before }: TextBase, workspace: Work
   if (base !== undefined && before !== undefined) throw new UserError("Give a base or an earlier text, not both.");
   if (before !== undefined)
     return withChangeTo(path, { tree: withFiles(workspace.disk, [{ path, text: before }]), files: [] });
-  return base === undefined
-    ? undefined
-    : withChangeTo(path, comparisonWith(base, workspace)(folderOf(path, workspace)));
+  const earlier = base === undefined ? undefined : new Comparisons(base, workspace).of(folderOf(path, workspace));
+  return earlier && withChangeTo(path, earlier);
 }
 
 /** Lints a text as if it were the file at `name`, which need not exist. */
@@ -130,6 +126,7 @@ export async function checkAll(plan: Plan, workspace: Workspace, onFile?: OnFile
 export async function reportOf(plan: Plan, results: readonly FileResult[], workspace: Workspace): Promise<RunReport> {
   // A bad configuration is already among the failures of the files that it covers.
   const knowledge = await workspace.knowledgeOf(dirname(results[0]?.path ?? workspace.cwd)).catch(() => undefined);
+  await noteIdleSettings(results, workspace, workspace.environment(withFiles(workspace.disk, plan.texts)));
   const report = conclude(results, workspace, knowledge, { base: plan.base });
   return { ...report, failures: [...plan.failures, ...report.failures] };
 }

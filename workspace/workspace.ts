@@ -9,7 +9,7 @@ import { changeOf, type Earlier, type ProjectChange, projectOf, type Tree } from
 import { type ConfigOptions, Configs } from "./config/index.js";
 import type { LoadedConfig } from "./config/load.js";
 import { Disk } from "./disk.js";
-import { realPath } from "./files.js";
+import { realPath, repositoryRootOf } from "./files.js";
 import { type Knowledge, openKnowledge } from "./knowledge.js";
 import { Roots } from "./roots.js";
 
@@ -30,6 +30,7 @@ export class Workspace {
   readonly stopwatch = new Stopwatch();
   /** What went wrong that belongs to no one file, such as a database that cannot be read. */
   readonly failures: Failure[] = [];
+  readonly notices = new Set<string>();
 
   private readonly knowledgeAt = memoize((config: LoadedConfig) =>
     memoize((root: string): Knowledge => openKnowledge(root, config.knowledge)),
@@ -64,8 +65,10 @@ export class Workspace {
 
   /** What the engine needs to lint the files of `tree`. */
   environment(tree: Tree = this.disk, earlierOf?: EarlierOf): Environment {
-    const projectAt = memoize((root: string): Project => projectOf(tree, root));
-    const changeAt = memoize((earlier: Earlier) => memoize((root: string): ProjectChange => changeOf(earlier, root)));
+    const projectAt = memoize((root: string): Project => projectOf(tree, root, repositoryRootOf(root)));
+    const changeAt = memoize((earlier: Earlier) =>
+      memoize((root: string): ProjectChange => changeOf(earlier, root, repositoryRootOf(root))),
+    );
     return {
       stopwatch: this.stopwatch,
       surroundingsOf: async (path) => {

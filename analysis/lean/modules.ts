@@ -16,6 +16,8 @@ export interface Module {
   readonly imports: readonly Module[];
   /** Those whose private declarations it may use. */
   readonly friends: readonly SourceFile[];
+  /** The first import, direct or not, that cannot be read, and why. Its holes are unknown. */
+  readonly unread: string | undefined;
   readonly bit: bigint;
   /** The bits of all that it imports, directly or not. */
   readonly closure: bigint;
@@ -32,6 +34,7 @@ interface Links {
   readonly home: Package;
   readonly imported: SourceFile[];
   readonly friends: SourceFile[];
+  unread?: string | undefined;
 }
 
 export const importsModule = (module: Module, other: Pick<Module, "bit">): boolean =>
@@ -90,6 +93,7 @@ export class Modules {
     const links: Links = { home: packageOf(this.project, file), imported: [], friends: [] };
     for (const header of importsOf(file)) {
       const target = links.home.fileOf(header);
+      if (!target) links.unread ??= links.home.faultOf(header);
       if (!target || target.path === file.path) continue;
       links.imported.push(target);
       if (header.all) links.friends.push(target);
@@ -97,7 +101,7 @@ export class Modules {
     return links;
   }
 
-  private add(file: SourceFile, { home, imported, friends }: Links): void {
+  private add(file: SourceFile, { home, imported, friends, unread: ownUnread }: Links): void {
     const imports: Module[] = [];
     let closure = 0n;
     for (const target of imported) {
@@ -107,7 +111,8 @@ export class Modules {
       closure |= module.bit | module.closure;
     }
     const bit = 1n << BigInt(this.byFile.size);
-    this.byFile.set(file, { file, package: home, imports, friends, bit, closure });
+    const unread = ownUnread ?? imports.find((module) => module.unread)?.unread;
+    this.byFile.set(file, { file, package: home, imports, friends, unread, bit, closure });
   }
 
   /** The declaration with this full name that `module` sees at the token `position`. */

@@ -1,6 +1,7 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import type { Project } from "../../core/analysis.js";
 import { memoize } from "../../core/memo.js";
+import { isInside } from "../../core/path.js";
 import type { SourceFile } from "../../core/source.js";
 import type { Import } from "../../grammars/lean/header.js";
 import type { OptionSetting } from "../../grammars/lean/scope.js";
@@ -11,6 +12,8 @@ export interface Package {
   readonly options: ReadonlyMap<string, OptionSetting>;
   /** Undefined for a module outside the project. */
   fileOf(header: Import): SourceFile | undefined;
+  /** The module's name and the cause, where its file is there and cannot be read. */
+  faultOf(header: Import): string | undefined;
 }
 
 const LAKEFILES = ["lakefile.toml", "lakefile.lean"];
@@ -27,10 +30,20 @@ function newPackage(project: Project, sourceRoots: readonly string[], options: P
     }
     return undefined;
   });
-  return { options, fileOf: ({ path }) => fileAt(path.join("/")) };
+  const faultAt = memoize((path: string): string | undefined =>
+    sourceRoots.map((root) => project.faultOf?.(`${join(root, path)}.lean`)).find(Boolean),
+  );
+  return {
+    options,
+    fileOf: ({ path }) => fileAt(path.join("/")),
+    faultOf({ path }) {
+      const fault = faultAt(path.join("/"));
+      return fault && `${path.join(".")}: ${fault}`;
+    },
+  };
 }
 
-function readLakefile(project: Project, lakefile: SourceFile): Package {
+function readLakefile(project: Project, lakefile: SourceFile, moreRoots: readonly string[]): Package {
   const folder = dirname(lakefile.path);
   const code = lakefile.text.replace(COMMENT, (comment) =>
     comment.startsWith("#[") ? comment : " ".repeat(comment.length),
@@ -39,20 +52,24 @@ function readLakefile(project: Project, lakefile: SourceFile): Package {
     return [name, { isOn: true, at: { file: lakefile, start: index, end: index + setting.length } }] as const;
   });
   const folders = Array.from(code.matchAll(SOURCE_FOLDER), ([, path = ""]) => join(folder, path));
-  return newPackage(project, [folder, ...folders], new Map(options));
+  return newPackage(project, [folder, ...folders, ...moreRoots], new Map(options));
 }
 
+/** A configuration in a folder below the lakefile makes a project of that folder, and changes no module's name. */
 function findPackage(project: Project, start: string): Package {
-  const folders: string[] = [];
-  for (let folder = start; ; folder = dirname(folder)) {
+  const { root, repository } = project;
+  const above = [start];
+  for (let folder = start; folder !== repository && folder !== dirname(folder); folder = dirname(folder))
+    above.push(dirname(folder));
+  // With no lakefile to say so, any folder above the file may be the root of its modules.
+  const inProject = above.filter((folder) => isInside(root, folder) || !isInside(root, start)).reverse();
+  for (const folder of above) {
     const lakefile = LAKEFILES.map((name) => project.read(join(folder, name))).find(Boolean);
-    if (lakefile) return project.once(`lean/lakefile:${folder}`, () => readLakefile(project, lakefile));
-    folders.unshift(folder);
-    // With no lakefile to say so, any folder above the file may be the root of its modules.
-    if (relative(project.root, folder) === "" || folder === dirname(folder)) {
-      return newPackage(project, folders, new Map());
-    }
+    if (!lakefile) continue;
+    const more = inProject.includes(folder) ? [] : inProject;
+    return project.once(`lean/lakefile:${[folder, ...more]}`, () => readLakefile(project, lakefile, more));
   }
+  return newPackage(project, [...new Set([...inProject, ...(repository ? above : [])])], new Map());
 }
 
 export function packageOf(project: Project, file: SourceFile): Package {

@@ -1,9 +1,11 @@
-import { type AnalysisContext, defineAnalysis, type LeanSettings } from "../../core/analysis.js";
-import type { Label } from "../../core/diagnostic.js";
+import { type AnalysisContext, defineAnalysis, type LeanSettings, type Project } from "../../core/analysis.js";
+import { type Gap, type Label, MENDABLE } from "../../core/diagnostic.js";
+import type { SourceFile } from "../../core/source.js";
 import type { Declaration } from "../../grammars/lean/declaration.js";
 import { enclosing } from "../../grammars/lean/name.js";
 import { ledgerOf } from "./ledger.js";
 import { isHole, type Mark } from "./marks.js";
+import { modulesOf } from "./modules.js";
 import { chainOf, type Standing } from "./standing.js";
 import { outlineOf } from "./syntax.js";
 
@@ -23,13 +25,22 @@ export function hasIntendedAttribute({ attributes }: Declaration, { intendedHole
   });
 }
 
+/** What hides holes from the analysis of a file. */
+export function gapsIn(project: Project, file: SourceFile): Gap[] {
+  const { unclosed } = outlineOf(file);
+  const { unread } = modulesOf(project).of(file);
+  return [
+    ...(unclosed ? [{ at: unclosed, reason: MENDABLE.unclosed }] : []),
+    ...(unread ? [{ at: { file, start: 0, end: 0 }, reason: MENDABLE.import, detail: unread }] : []),
+  ];
+}
+
 export const standings = defineAnalysis<Standings>({
   name: "lean/standings",
   language: "lean",
   compute({ file, project, settings, noteGap }: AnalysisContext): Standings {
     const all = ledgerOf(project).standingsIn(file);
-    const { unclosed } = outlineOf(file);
-    if (unclosed) noteGap({ at: unclosed, reason: "a comment, string or name is never closed" });
+    for (const gap of gapsIn(project, file)) noteGap(gap);
     return {
       all,
       isIntended: (declaration, mark) =>

@@ -1,6 +1,6 @@
 // The ways in which the linted file is compiled.
 import { type Analysis, type AnalysisContext, defineAnalysis } from "../../core/analysis.js";
-import { INCLUDE_NOT_FOUND } from "../../core/diagnostic.js";
+import { MENDABLE } from "../../core/diagnostic.js";
 import { groupBy, lazy } from "../../core/memo.js";
 import type { SourceFile } from "../../core/source.js";
 import type { Item, TranslationUnit } from "../../grammars/metal/unit.js";
@@ -77,7 +77,7 @@ function computeUnits(context: AnalysisContext): Units {
   const [first = alone()] = standsAlone ? [] : includers();
   const variants = exploreVariants(context, first, (assumed) => unitOf(first.main, surroundings, assumed));
   for (const { at, name } of missingIncludes(first)) {
-    context.noteGap({ at, reason: INCLUDE_NOT_FOUND, detail: name });
+    context.noteGap({ at, reason: MENDABLE.include, detail: name });
   }
   noteOtherVersions(context, first);
   return { file, views: viewsOf(context, variants), includers };

@@ -58,8 +58,18 @@ export async function fix(command: LintCommand, plan: Plan, workspace: Workspace
   const fixed = await withProgress(cwd, (onFile) => fixInMemory(plan, workspace, options, onFile));
 
   if (flags.diff) {
-    for (const file of [...fixed.files, ...(input ? [] : baselinesAfter(fixed, workspace))])
-      print(patchOf(file, decode(input ?? readBytes(file.before.path)).encoding, cwd));
+    for (const file of [...fixed.files, ...(input ? [] : baselinesAfter(fixed, workspace))]) {
+      const { encoding } = decode(input ?? readBytes(file.before.path));
+      print(patchOf(file, encoding, cwd));
+      if (encoding.name !== "utf-8")
+        workspace.notices.add(
+          `${relativePosix(cwd, file.before.path)} is UTF-16, so git cannot apply its patch. Use --fix.`,
+        );
+    }
+    if (flags["output-file"] ?? flags.format)
+      workspace.notices.add(
+        "--diff prints a patch in place of the report, so --format and --output-file have no effect.",
+      );
     const report = await reportOn(fixed, plan, workspace);
     printTally("Would fix", fixed.files, command);
     printUnsafeHint(report, command);

@@ -1,7 +1,5 @@
 import { relative } from "node:path";
-import { withFiles } from "../../engine/tree.js";
 import { oneLine } from "../../reporters/text.js";
-import { unmatchedSizes } from "../../workspace/config/unmatched-sizes.js";
 import { decode } from "../../workspace/encoding.js";
 import { VERSION } from "../../workspace/package.js";
 import { checkInParallel } from "../../workspace/parallel.js";
@@ -34,10 +32,8 @@ async function lint(command: LintCommand, workspace: Workspace): Promise<number>
   );
   const report = await reportOf(plan, results, workspace);
   await printReport(report, command);
-  const linted = results.flatMap(({ path, ran }) => (ran.length > 0 ? path : []));
-  const notices = await unmatchedSizes(linted, workspace.environment(withFiles(workspace.disk, plan.texts)));
-  for (const notice of [...notices, commandHint(command.patterns)])
-    if (notice) printError(`forge-lint: ${oneLine(notice)}\n`);
+  const hint = commandHint(command.patterns);
+  if (hint) printError(`forge-lint: ${hint}\n`);
   return statusOf(report, command);
 }
 

@@ -7,7 +7,7 @@ import { formatReport } from "../../reporters/index.js";
 import { optionsForStream } from "../../reporters/options.js";
 import { formatStats } from "../../reporters/stats.js";
 import { formatFailures, formatSummary } from "../../reporters/summary.js";
-import { counted } from "../../reporters/text.js";
+import { counted, oneLine } from "../../reporters/text.js";
 import { causeOf, realPath } from "../../workspace/files.js";
 import { EXIT } from "../exit.js";
 import { print, printError } from "../io.js";
@@ -26,6 +26,7 @@ function writeReport(path: string, text: string): void {
 /** What goes to standard error beside any output. */
 export function printAsides(report: RunReport, { flags }: LintCommand): void {
   printError(formatFailures(report, errorStreamOptions()));
+  for (const notice of report.notices ?? []) printError(`forge-lint: ${oneLine(notice)}\n`);
   if (flags.stats) printError(formatStats(report, errorStreamOptions()));
 }
 

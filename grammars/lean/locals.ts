@@ -17,7 +17,7 @@ export interface Local extends Range {
 /** For each token that binds a local or starts with a local's name: that local. */
 export type Locals = ReadonlyMap<number, Local>;
 
-export const QUANTIFIERS = words("∀ ∃ forall exists Σ Π ∑ ∏ ⋃ ⋂ ⨆ ⨅ ⨁ ∫ ⨍ ∮");
+const QUANTIFIERS = words("∀ ∃ forall exists Σ Π ∑ ∏ ⋃ ⋂ ⨆ ⨅ ⨁ ∫ ⨍ ∮");
 const LAMBDAS = words("fun λ");
 const DEFINES = new Set([...LOCAL_DEFINITIONS, "suffices"]);
 const DEFINING_TACTICS = words("obtain replace set have' let' by_cases by_cases! wlog generalize lift");
@@ -197,7 +197,7 @@ class Binder {
 }
 
 /** Skips the marks of `∃!`, `∀ᶠ`, `∑'` and `∫⁻`. */
-export const afterQuantifier = (tokens: Tokens, quantifier: number): number =>
+const afterQuantifier = (tokens: Tokens, quantifier: number): number =>
   tokens.kind(quantifier + 1) === Kind.Symbol && !tokens.isSpaced(quantifier + 1) ? quantifier + 2 : quantifier + 1;
 
 function matchUses(tokens: Tokens, { first, end }: Range, locals: Local[]): Locals {

@@ -57,6 +57,7 @@ function sarifLog(report: RunReport, kept: readonly Diagnostic[], omitted: numbe
   const fingerprintOf = fingerprinter(uriOf);
   const notifications = [
     ...report.failures.map((failure) => failureNotification(failure, uriOf)),
+    ...(report.notices ?? []).map((notice) => ({ level: "warning", message: { text: messageText(notice) } })),
     ...omissionNotifications(omitted),
   ];
   const { version } = report;

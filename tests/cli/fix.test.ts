@@ -124,3 +124,29 @@ describe("the fixture harness catches a fix that", () => {
     expect((await judgeFixes(replacing("saturate", text, true, "metal"), example)).faults.join("\n")).toMatch(fault);
   });
 });
+
+test("--diff says what it cannot do: patch UTF-16, or write a report", () => {
+  const project = tempProject({ "a.metal": Buffer.from(`\ufeff${BROKEN_SHADER}`, "utf16le") });
+  const { stderr } = project.run(["--diff", "-f", "json"]);
+  expect(stderr).toContain("a.metal is UTF-16, so git cannot apply its patch");
+  expect(stderr).toContain("--format and --output-file have no effect");
+});
+
+const EXCUSE = "forge-lint-disable-next-line metal/array-bounds: known";
+
+test.each([
+  [`\n  // ${EXCUSE}\n`, /;\n {2}threadgroup_barrier.*;\n {2}\/\/ forge/],
+  [`\n  /* ${EXCUSE} */\n`, /;\n {2}threadgroup_barrier.*;\n {2}\/\* forge/],
+  [` // ${EXCUSE}\n`, /known\n {2}threadgroup_barrier.*; out/],
+  [`\n  /* ${EXCUSE}\n   */\n`, /\*\/\n {2}threadgroup_barrier.*; out/],
+])("a barrier does not come between the suppression %j and its line", (comment, placed) => {
+  const project = tempProject({
+    "a.metal": `${SHADER}
+kernel void flip(device float* out [[buffer(0)]], uint i [[thread_index_in_threadgroup]]) {
+  threadgroup float row[64];
+  row[i] = out[i];${comment}  out[i] = row[63 - i] + row[64];
+}`,
+  });
+  expect(project.run(["--fix", "--max-warnings", "0"]).status).toBe(0);
+  expect(project.read("a.metal")).toMatch(placed);
+});

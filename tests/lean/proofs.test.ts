@@ -52,7 +52,7 @@ describe("forge-lint proofs", () => {
   it.each([
     [{ "a.metal": "" }, [], "no Lean file"],
     [FILES, ["Missing.lean"], "does not exist"],
-    [{ "A.lean": "/- open\ntheorem t : X := sorry" }, [], "line 1 is never closed"],
+    [{ "A.lean": "/- open\ntheorem t : X := sorry" }, [], "never closed (it starts on line 1)"],
   ])("exits 2 where it cannot count", async (files, args, cause) => {
     const { status, stderr } = await tempProject(files).run(["proofs", ...args]);
     expect(status).toBe(2);

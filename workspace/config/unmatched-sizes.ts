@@ -1,12 +1,11 @@
 // A threadgroup size that is stated for a name which no kernel has. Its kernel would be checked at a guessed size.
 import { isShader } from "../../analysis/metal/includes.js";
 import { functionNames } from "../../analysis/metal/threads/named-kernels.js";
-import type { Settings } from "../../core/analysis.js";
-import { languageOf } from "../../core/language.js";
 import { didYouMean } from "../../core/spelling.js";
 import { createContext } from "../../engine/context.js";
-import type { Environment, Surroundings } from "../../engine/environment.js";
+import type { Surroundings } from "../../engine/environment.js";
 import { Problems } from "../../engine/problems.js";
+import type { Stopwatch } from "../../engine/stopwatch.js";
 
 const DECLARED_OR_QUOTED = /\b(\w+)\s*\(|"([^"\n]*)"/g;
 
@@ -19,7 +18,8 @@ function strikeWritten(pending: Set<string>, paths: Iterable<string>, { project 
   }
 }
 
-function noticesFor(linted: readonly string[], around: Surroundings, { stopwatch }: Environment): string[] {
+/** A sentence for each such name. `linted` are the files that share these settings; the whole project is searched. */
+export function unmatchedSizes(linted: readonly string[], around: Surroundings, stopwatch: Stopwatch): string[] {
   const { project, config } = around;
   const pending = new Set(Object.keys(config.settings.metal.threadgroupSize));
   if (pending.size > 0) strikeWritten(pending, linted, around);
@@ -39,16 +39,4 @@ function noticesFor(linted: readonly string[], around: Surroundings, { stopwatch
   return [...pending].map(
     (name) => `metal.threadgroupSize has no effect for "${name}": no kernel has that name.${didYouMean(name, known)}`,
   );
-}
-
-/** A sentence for each such name in the configurations of the linted files. The whole project is searched. */
-export async function unmatchedSizes(paths: readonly string[], environment: Environment): Promise<string[]> {
-  const alike = new Map<Settings, { around: Surroundings; linted: string[] }>();
-  for (const path of paths.filter((it) => languageOf(it) === "metal")) {
-    const around = await environment.surroundingsOf(path);
-    const group = alike.get(around.config.settings) ?? { around, linted: [] };
-    group.linted.push(path);
-    alike.set(around.config.settings, group);
-  }
-  return [...new Set([...alike.values()].flatMap(({ linted, around }) => noticesFor(linted, around, environment)))];
 }

@@ -49,7 +49,7 @@ export function definedBy(directive: Directive): Macro | undefined {
 /** Stands for the macros whose value depends on where they are used. */
 export const COMPUTED: Macro = { parameters: undefined, isVariadic: false, body: [], slots: [], isPredefined: true };
 
-const NEWEST_VERSION = "4.1";
+export const NEWEST_VERSION = "4.1";
 
 function compilerDefines(version: string): Record<string, string> {
   const number = Math.round(Number.parseFloat(version) * 100);
