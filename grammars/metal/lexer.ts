@@ -1,6 +1,7 @@
 // Text to preprocessing tokens, with directives set apart so that a dead branch costs nothing to skip.
 import { lazy } from "../../core/memo.js";
 import type { SourceFile, Span } from "../../core/source.js";
+import { interned } from "./intern.js";
 import { FileTokens, GAP, type Gap, isBrace, type Token, type TokenKind } from "./tokens.js";
 
 export interface Directive {
@@ -96,8 +97,9 @@ class Lexer {
 
   private add(kind: TokenKind, start: number, end: number, text = this.text.slice(start, end)): number {
     const { gap } = this;
-    if (this.directive) this.directive.push({ file: this.file, start, end, kind, text, gap });
-    else this.tokens.push(this.lexemeId(kind, text, end - start), start, gap);
+    const id = this.lexemeId(kind, text, end - start);
+    if (!this.directive) this.tokens.push(id, start, gap);
+    else this.directive.push({ file: this.file, start, end, kind, text: this.tokens.lexemes[id]?.text ?? text, gap });
     this.gap = GAP.none;
     return end;
   }
@@ -106,7 +108,8 @@ class Lexer {
     const isAsWritten = length === text.length;
     const known = isAsWritten ? this.ids.get(text) : undefined;
     if (known !== undefined) return known;
-    const id = this.tokens.lexemes.push({ kind, text, length, isBrace: isBrace(text) }) - 1;
+    const shared = kind === "word" || kind === "punctuator" ? interned(text) : text;
+    const id = this.tokens.lexemes.push({ kind, text: shared, length, isBrace: isBrace(text) }) - 1;
     if (isAsWritten) this.ids.set(text, id);
     return id;
   }

@@ -27,6 +27,8 @@ const remembered = new WeakMap<SourceFile, Map<string, Remembered>>();
 /** Only in a longer one are tables worth looking for. */
 const LONG_ITEM = 10_000;
 
+const SCANS_BEFORE_SET = 3;
+
 const isSameToken = (a: Token, b: Token | undefined): boolean =>
   a === b || (a.text === b?.text && a.file === b.file && a.start === b.start);
 
@@ -36,6 +38,7 @@ class UnitItem implements Item {
   readonly span: Span;
   private knownHead: Head | undefined;
   private knownWords: Set<string> | undefined;
+  private scans = 0;
   private parsed: ParsedItem | undefined;
   /** Kept, so that each analysis that asks does not parse up to the limit again. */
   private limitPassed: LimitExceeded | undefined;
@@ -79,18 +82,17 @@ class UnitItem implements Item {
   }
 
   words(): ReadonlySet<string> {
-    if (this.knownWords) return this.knownWords;
-    this.knownWords = new Set();
-    const { stream } = this.unit;
-    for (let at = this.cut.from; at < this.cut.to; at++)
-      if (stream.kind(at) === "word") this.knownWords.add(stream.text(at));
+    this.knownWords ??= this.unit.stream.words(this.cut.from, this.cut.to);
     return this.knownWords;
   }
 
   mentions(words: ReadonlySet<string>): boolean {
-    const own = this.knownWords;
-    if (!own || own.size < words.size) return this.unit.stream.mentions(this.cut.from, this.cut.to, words);
-    for (const word of words) if (own.has(word)) return true;
+    // A hook asks once or twice about most items, and a whole run a dozen times.
+    if (!this.knownWords && ++this.scans <= SCANS_BEFORE_SET)
+      return this.unit.stream.mentions(this.cut.from, this.cut.to, words);
+    const own = this.words();
+    const isSmaller = own.size < words.size;
+    for (const word of isSmaller ? own : words) if ((isSmaller ? words : own).has(word)) return true;
     return false;
   }
 

@@ -36,7 +36,7 @@ export interface Item {
   readonly writtenAt: Span;
   /** Every identifier and keyword in it, after expansion. */
   words(): ReadonlySet<string>;
-  /** Whether `words()` holds any of these; it builds no set. */
+  /** Whether `words()` holds any of these. */
   mentions(words: ReadonlySet<string>): boolean;
   /** Each place where it has this word. It works on an item that does not parse. */
   placesOf(word: string): readonly Span[];

@@ -82,7 +82,8 @@ function toVector(machine: Machine, value: Value, type: VectorType, at: Span): V
 /** The same bytes under another type. A variable cannot be followed through that: it is forgotten, and only its provenance is given. */
 export function reinterpret(machine: Machine, place: Place, type: Type, at: Span): Place | Provenance {
   if (type.kind === "opaque" || place.type.key === type.key) return place;
-  if (place.kind === "memory") return { ...place, type };
+  if (place.kind === "memory")
+    return { kind: "memory", type, region: place.region, offset: place.offset, subscript: place.subscript };
   if (type.kind === "struct" && place.type.kind === "struct") return place;
   const from = holdsIndex(place.slot.value) ? WRITTEN_UNSEEN : REREAD_DATA;
   forget(machine, place, from, at);
@@ -95,7 +96,13 @@ function toPointer(machine: Machine, value: Value, type: IndirectType, at: Span)
   if (value.type.key === type.key) return value;
   const place = reinterpret(machine, value.place, type.to, at);
   if (!("kind" in place)) return unknown(type, place);
-  return { kind: "pointer", type: indirectType("pointer", place.type, value.type.space, type.toConst), place };
+  const { space } = value.type;
+  const isAsWritten = place.type === type.to && space === type.space;
+  return {
+    kind: "pointer",
+    type: isAsWritten ? type : indirectType("pointer", place.type, space, type.toConst),
+    place,
+  };
 }
 
 export function convert(machine: Machine, value: Value, type: Type, at: Span): Value {

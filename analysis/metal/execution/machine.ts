@@ -115,6 +115,7 @@ export class Machine {
   private readonly declared: { readonly name: string; readonly hidden: Entity | undefined }[] = [];
   private readonly laneWorkAtStart = laneWork();
   private clock = 0;
+  private lastMarked = 0;
   private readonly writtenSlots: Slot[] = [];
   private readonly overwritten: (Value | undefined)[] = [];
 
@@ -213,12 +214,16 @@ export class Machine {
   }
 
   write(slot: Slot, value: Value | undefined): void {
-    this.writtenSlots.push(slot);
-    this.overwritten.push(slot.value);
+    // No mark asks about a variable that is younger than itself.
+    if (slot.born < this.lastMarked) {
+      this.writtenSlots.push(slot);
+      this.overwritten.push(slot.value);
+    }
     slot.value = value;
   }
 
   mark(): Mark {
+    this.lastMarked = this.clock;
     return { clock: this.clock, writes: this.writtenSlots.length };
   }
 

@@ -37,14 +37,14 @@ export function newRegion(
   const hasSize = isFixed && !(type.kind === "array" && type.length === undefined);
   const size = hasSize ? strideOf(type) : undefined;
   const region: Region = { name, space, declaredAt, type, size, id: hashText(name), version: 0 };
-  return { kind: "memory", type, region, offset: exact(SCALARS.long, 0) };
+  return { kind: "memory", type, region, offset: exact(SCALARS.long, 0), subscript: undefined };
 }
 
 /** A pointer or reference to a buffer that the host provides. */
 export function bufferPointer(name: string, type: IndirectType, at: Span): Pointer {
   const contents = type.kind === "pointer" ? arrayType(type.to, undefined) : type.to;
-  const place = newRegion(name, type.space ?? "device", at, contents, false);
-  return { kind: "pointer", type, place: { ...place, type: type.to } };
+  const { region, offset } = newRegion(name, type.space ?? "device", at, contents, false);
+  return { kind: "pointer", type, place: { kind: "memory", type: type.to, region, offset, subscript: undefined } };
 }
 
 export function checkBounds(machine: Machine, first: Subscript | undefined): void {

@@ -1,4 +1,5 @@
 // Reads, writes and parts of places, in variables and in memory alike.
+import { memoize } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import { indirectType, SCALARS, type Type, UNKNOWN_TYPE } from "../semantics/types.js";
 import { binary, convertNumber, isConstant, ZERO } from "./arithmetic.js";
@@ -37,10 +38,12 @@ export const MAX_TRACKED_PARTS = 256;
 const elementType = (type: Type, index: Num): Type =>
   partType(type, index.value) ?? (type.kind === "simd-matrix" ? type.of : UNKNOWN_TYPE);
 
+const strideAsNumber = memoize((bytes: number): Num => exact(SCALARS.long, bytes));
+
 function advance(place: MemoryPlace, index: Num, stride: number, type: Type, subscript?: Subscript): MemoryPlace {
   // A 32-bit index that has wrapped below zero is read as the small negative number that was meant.
   const signed = index.type === SCALARS.uint && !index.fuzz ? convertNumber(index, SCALARS.int) : index;
-  const bytes = binary(Operator.Multiply, signed, exact(SCALARS.long, stride));
+  const bytes = binary(Operator.Multiply, signed, strideAsNumber(stride));
   const isStart = isConstant(place.offset) && place.offset.value === 0 && place.offset.taint === 0;
   const offset = isStart ? bytes : binary(Operator.Add, place.offset, bytes);
   return { kind: "memory", type, region: place.region, offset: convertNumber(offset, SCALARS.long), subscript };

@@ -1,7 +1,8 @@
 // `simdgroup_load`, `simdgroup_store` and the multiplications: a SIMD-group touches a whole tile at once.
+import { memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import type { CallExpression } from "../../../grammars/metal/tree.js";
-import { arrayType, SCALARS, VOID } from "../semantics/types.js";
+import { arrayType, SCALARS, type Type, VOID } from "../semantics/types.js";
 import { binary, isConstant } from "./arithmetic.js";
 import { componentsOf, toNumber } from "./conversion.js";
 import { EVERY_THREAD, SIMD_WIDTH } from "./lanes.js";
@@ -27,6 +28,8 @@ const LANE_ELEMENTS = (TILE * TILE) / SIMD_WIDTH;
 
 const ELEMENTS: Provenance = { taint: Taint.Data, inputs: EVERY_THREAD, id: 11 };
 
+const shareOf = memoizeWeakly((element: Type): Type => arrayType(element, LANE_ELEMENTS));
+
 /** The row and the first column of each thread's share of a tile. */
 function coordinates(machine: Machine): [Num, Num] {
   const element = (thread: number): number => (thread % SIMD_WIDTH) * LANE_ELEMENTS;
@@ -49,8 +52,9 @@ function touchTile(
   if (y && !(isConstant(y) && y.value === 0)) row = binary(Operator.Add, row, y);
   const rowStart = binary(Operator.Multiply, row, stride ? toNumber(machine, stride, at) : integer(TILE));
   const share = offsetPlace(start, binary(Operator.Add, rowStart, column));
-  if (share.kind === "memory")
-    touch(machine, { ...share, type: arrayType(share.type, LANE_ELEMENTS) }, kind, at, ELEMENTS);
+  if (share.kind !== "memory") return;
+  const { region, offset, subscript } = share;
+  touch(machine, { kind: "memory", type: shareOf(share.type), region, offset, subscript }, kind, at, ELEMENTS);
 }
 
 export function callMatrixFunction(

@@ -166,15 +166,17 @@ export function indirectType(
 
 export const withoutReference = (type: Type): Type => (type.kind === "reference" ? type.to : type);
 
+const sizeOfVector = ({ of, length, isPacked }: VectorType): number =>
+  of.size * (length === 3 && !isPacked ? 4 : length);
+
 /** Size and alignment in bytes, where they are known. */
 export function layoutOf(type: Type): Layout | undefined {
   switch (type.kind) {
     case "scalar":
       return { size: type.size, alignment: type.size };
     case "vector": {
-      if (type.isPacked) return { size: type.of.size * type.length, alignment: type.of.size };
-      const size = type.of.size * (type.length === 3 ? 4 : type.length);
-      return { size, alignment: size };
+      const size = sizeOfVector(type);
+      return { size, alignment: type.isPacked ? type.of.size : size };
     }
     case "matrix":
     case "array": {
@@ -194,7 +196,8 @@ export function layoutOf(type: Type): Layout | undefined {
   }
 }
 
-export const sizeOf = (type: Type): number | undefined => (type.kind === "scalar" ? type.size : layoutOf(type)?.size);
+export const sizeOf = (type: Type): number | undefined =>
+  type.kind === "scalar" ? type.size : type.kind === "vector" ? sizeOfVector(type) : layoutOf(type)?.size;
 
 export const promoted = (type: ScalarType): ScalarType => (type.isFloat || type.size >= 4 ? type : SCALARS.int);
 

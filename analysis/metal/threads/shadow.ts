@@ -132,10 +132,14 @@ class Reach {
     const threads = threadsOf(access);
     const choices = choicesOf(access, threads.length);
     const stride = offset.fuzz?.stride ?? 0;
+    const { value, lanes } = offset;
+    const values = lanes?.column.values;
+    const scale = lanes?.scale ?? 0;
     let length = 0;
     for (let at = 0; at < threads.length; at++) {
       const thread = threads[at] as number;
-      for (let choice = 0, start = offset.at(thread); choice < choices; choice++, start += stride) {
+      const base = values ? (values[thread] as number) * scale + value : value;
+      for (let choice = 0, start = base; choice < choices; choice++, start += stride) {
         const first = (start / granule) * SLOTS;
         if (start < 0 || first >= marks.length) continue;
         runs[length++] = thread;

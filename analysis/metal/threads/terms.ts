@@ -1,4 +1,5 @@
 // Finds other guesses under which a condition comes out differently, without running the kernel.
+import { memoizeWeakly } from "../../../core/memo.js";
 import { apply, Operator } from "../execution/operators.js";
 import { type Guess, type Num, Taint } from "../execution/values.js";
 import { SCALARS, wrapTo } from "../semantics/types.js";
@@ -35,12 +36,12 @@ function nodesOf(number: Num, nodes: Num[] = []): Num[] {
 type Guesses = ReadonlyMap<string, { readonly guess: Guess; readonly value: number }>;
 
 /** The guesses that a number follows from, with their present values. */
-export function guessesIn(number: Num): Guesses {
+export const guessesIn = memoizeWeakly((number: Num): Guesses => {
   const guesses = new Map<string, { guess: Guess; value: number }>();
   for (const { term, value } of nodesOf(number))
     if (term?.guess) guesses.set(term.guess.key, { guess: term.guess, value });
   return guesses;
-}
+});
 
 /** The argument that a number divides by, if that is the one use that it makes of any argument. */
 export function soleDivisorIn(number: Num): string | undefined {

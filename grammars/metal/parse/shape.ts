@@ -1,5 +1,6 @@
 // The tree of a respelled text, copied out in one pass of a cursor. The text holds no names, so most texts recur.
 import { memoize } from "../../../core/memo.js";
+import { interned } from "../intern.js";
 import { type CppParser, type Cursor, cppParser } from "../parser.js";
 import { wordSet } from "../words.js";
 import type { Piece } from "./spelling.js";
@@ -31,7 +32,7 @@ function kindAt(cursor: Cursor): NodeKind {
   const id = cursor.nodeTypeId;
   const known = kindsById[id];
   if (known) return known;
-  const type = cursor.nodeType;
+  const type = interned(cursor.nodeType);
   const isKept = cursor.nodeIsNamed && type !== "type_qualifier" && type !== "storage_class_specifier";
   kindsById[id] = { type, isKept, isAtom: ATOMS.has(type) };
   return kindsById[id];
@@ -40,7 +41,7 @@ function kindAt(cursor: Cursor): NodeKind {
 function fieldAt(cursor: Cursor): string | undefined {
   const id = cursor.currentFieldId;
   if (!id) return undefined;
-  fieldsById[id] ??= cursor.currentFieldName ?? undefined;
+  fieldsById[id] ??= interned(cursor.currentFieldName ?? "");
   return fieldsById[id];
 }
 

@@ -73,6 +73,16 @@ export class UnitStream extends TokenSource implements TokenSink {
     return found < braces.length ? Math.min(braces[found] as number, to) : to;
   }
 
+  words(from: number, to: number): Set<string> {
+    const { entries, rows } = this;
+    const words = new Set<string>();
+    for (let at = from; at < to; at++) {
+      const entry = entries[rows[at] as number] as Lexeme;
+      if (entry.kind === "word") words.add(entry.text);
+    }
+    return words;
+  }
+
   mentions(from: number, to: number, words: ReadonlySet<string>): boolean {
     const { entries, rows } = this;
     for (let at = from; at < to; at++) {
