@@ -28,6 +28,8 @@ export function tuneEngine(isHook: boolean): void {
   const { setFlagsFromString } = dependency("node:v8");
   // Without inlining, optimised code is ready much sooner and is hardly slower.
   setFlagsFromString("--no-turbo-inlining");
+  // Each early collection of a small young generation brings the full ones nearer. A hook ends before those.
+  if (!isHook) setFlagsFromString("--semi-space-growth-factor=16");
   // Only code that stays hot, as the optimiser takes a core from the run. Later versions of V8 lack this flag.
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString(`--interrupt-budget=${isHook ? 250_000 : 100_000}`);
 }
