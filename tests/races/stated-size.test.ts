@@ -65,3 +65,13 @@ test("a configured name that no kernel of the project has is pointed out", () =>
       'forge-lint: metal.threadgroupSize has no effect for "shfit_17": no kernel has that name. Did you mean "shift_17"?\n',
   });
 });
+
+test.each(["true", "mode == 7"])("a race under `%s` that another size avoids is counted as a gap", async (guard) => {
+  const text = `kernel void fold(device float* out, threadgroup float* part, constant int& mode,
+      uint tid [[thread_index_in_threadgroup]]) {
+    if (${guard}) part[tid % 64] = out[tid];
+  }`;
+  const { diagnostics, gaps } = await lintText(`#include <metal_stdlib>\n${text}`, { filePath: "a.metal" });
+  expect(diagnostics).toEqual([]);
+  expect(gaps).toMatchObject([{ declaration: "fold", reason: expect.stringContaining("in some launches only") }]);
+});

@@ -25,7 +25,7 @@ function explore(family: Family, settings: MetalSettings): Ledger | undefined {
     ledger ??= new Ledger(kernel);
     if (ledger.isSpent) {
       ledger.noteGap("the step limit was reached");
-      ledger.noteUnreached(true);
+      ledger.close(true);
       return ledger;
     }
     const fits = new Exploration(kernel, ledger).explore();
@@ -40,11 +40,11 @@ function explore(family: Family, settings: MetalSettings): Ledger | undefined {
     const mayReachMore =
       count < INSTANCES.whileUnreached && fits && madeHeadway && stillOpen.size > 0 && !ledger.isSpent;
     if (!isCheap && !mayReachMore) {
-      ledger.noteUnreached(true);
+      ledger.close(true);
       return ledger;
     }
   }
-  ledger?.noteUnreached(false);
+  ledger?.close(false);
   return ledger;
 }
 
@@ -94,8 +94,7 @@ function computeThreads(context: AnalysisContext): Threads {
     }
     if (ledger.unfinishedAt && !family.isBorrowed) unfinished.push(ledger.unfinishedAt);
     for (const place of ledger.barriersRun) reached.add(place);
-    const gaps = new Map(ledger.gaps.map((gap) => [gap.at, gap]));
-    for (const gap of gaps.values()) if (!family.isBorrowed || gap.at.file === context.file) context.noteGap(gap);
+    for (const gap of ledger.gaps) if (!family.isBorrowed || gap.at.file === context.file) context.noteGap(gap);
   }
   noteBarriersNotRun(context, context.get(units), reached);
   const hazards = defects.all.map(({ hazard }) => hazard);

@@ -16,6 +16,8 @@ export class Ledger {
   readonly gaps: Gap[] = [];
   /** The keys of evidence that did not stand, and need not be weighed again. */
   readonly dismissed = new Set<string>();
+  /** The keys of races that one launch showed and another explained away. */
+  readonly doubted = new Set<string>();
   /** The loops and functions that no shortcut may leave out. */
   readonly needed = new Set<object>();
   /** The barriers that some run has reached, by place. */
@@ -46,8 +48,15 @@ export class Ledger {
     this.gaps.push({ at: instance.declaration.nameAt, declaration: name, reason });
   }
 
+  /** Called after the last run. */
+  close(hasMoreInstances: boolean): void {
+    if ([...this.doubted].some((key) => !this.found.has(key)))
+      this.noteGap("a race shows in some launches only; state the threadgroup size");
+    this.noteUnreached(hasMoreInstances);
+  }
+
   /** A branch that no instance compiles in is dead code, but one that an instance which was not run may take is a gap. */
-  noteUnreached(hasMoreInstances: boolean): void {
+  private noteUnreached(hasMoreInstances: boolean): void {
     const { name, instance } = this.first;
     for (const { node, cause } of this.coverage.unreached()) {
       if (cause === "indices" || (cause === "instance" && !(hasMoreInstances && instance.arguments.length > 0)))

@@ -79,11 +79,11 @@ export function weigh(run: Run, parent: Run | undefined, runner: Runner, ledger:
   for (const evidence of best.evidence.byKey.values()) {
     if (!ledger.dismissed.has(evidence.key) && stands(evidence, best, rivals)) ledger.record(best, evidence);
   }
-  for (const { key, hazard } of parent ? [] : open) {
+  for (const { key, hazard } of open) {
     if (ledger.found.has(key) || ledger.dismissed.has(key)) continue;
-    ledger.dismissed.add(key);
-    if (hazard.kind === "race" && !best.isUnfit)
-      ledger.noteGap("a race shows in some launches only; state the threadgroup size");
+    // Another steered run may yet show it with nothing against it.
+    if (!parent) ledger.dismissed.add(key);
+    if (hazard.kind === "race" && !best.isUnfit) ledger.doubted.add(key);
   }
   if (!best.isUnfit) checkEarlyReturns(best, runner, ledger);
   checkOtherGroups(best, runner, ledger);
