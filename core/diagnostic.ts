@@ -57,6 +57,7 @@ export interface Gap {
 /** The reasons of the gaps that the user can close. The others are bounds of the analyses. */
 export const MENDABLE = {
   include: "include not found",
+  unreadInclude: "an include cannot be read",
   import: "an import cannot be read",
   unclosed: "a comment, string or name is never closed",
 } as const;

@@ -76,9 +76,10 @@ function focusBefore(revision: Revision, reports: readonly Diagnostic[]): Span[]
   ];
 }
 
-/** An include that is not found is told of once, when it is written. */
+/** An include that gives no file is told of once, when it is written. */
 const isOldInclude = ({ at, reason }: Gap, before: SourceFile): boolean =>
-  reason === MENDABLE.include && (at.file.path !== before.path || before.text.includes(textOf(at)));
+  (reason === MENDABLE.include || reason === MENDABLE.unreadInclude) &&
+  (at.file.path !== before.path || before.text.includes(textOf(at)));
 
 /**
  * Lints a file, and keeps the reports that its earlier text did not have. The earlier text is analysed only for

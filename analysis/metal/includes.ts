@@ -1,9 +1,10 @@
 // Where an include leads, and which shaders lead to a header.
-import { basename, dirname, isAbsolute, join, normalize, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, normalize, resolve, sep } from "node:path";
 import type { MetalSettings, Project } from "../../core/analysis.js";
 import { addTo, groupBy } from "../../core/memo.js";
 import { isInside } from "../../core/path.js";
 import type { SourceFile } from "../../core/source.js";
+import type { Include } from "../../grammars/metal/unit.js";
 
 const INCLUDE_LINE = /^[ \t]*#[ \t]*(?:include|import)[ \t]*(["<])([^">\n]+)[">]/gm;
 
@@ -48,6 +49,12 @@ export function includeFinder(project: Project, settings: MetalSettings): FindIn
     if (!found.has(query)) found.set(query, search(name, isAngled, folder));
     return found.get(query);
   };
+}
+
+/** Why an include gave no file, where one of its name is there. */
+export function faultOfInclude(include: Include, project: Project, settings: MetalSettings): string | undefined {
+  const folders = [...searchFolders(dirname(include.at.file.path), include.isAngled, project, settings)];
+  return folders.map((folder) => project.faultOf?.(resolve(folder, include.name))).find(Boolean);
 }
 
 /** For each file that a shader reaches, the files that name it in an include line, live or not. */

@@ -5,7 +5,7 @@ import { groupBy, lazy } from "../../core/memo.js";
 import type { SourceFile } from "../../core/source.js";
 import type { Item, TranslationUnit } from "../../grammars/metal/unit.js";
 import { affectedItems } from "./focus.js";
-import { isShader, shadersIncluding } from "./includes.js";
+import { faultOfInclude, isShader, shadersIncluding } from "./includes.js";
 import { unitOf } from "./unit-cache.js";
 import { exploreVariants, noteOtherVersions, type Variant } from "./variants.js";
 
@@ -76,8 +76,11 @@ function computeUnits(context: AnalysisContext): Units {
   }
   const [first = alone()] = standsAlone ? [] : includers();
   const variants = exploreVariants(context, first, (assumed) => unitOf(first.main, surroundings, assumed));
-  for (const { at, name } of missingIncludes(first)) {
-    context.noteGap({ at, reason: MENDABLE.include, detail: name });
+  for (const include of missingIncludes(first)) {
+    const { at, name } = include;
+    const fault = faultOfInclude(include, project, surroundings.settings);
+    if (fault) context.noteGap({ at, reason: MENDABLE.unreadInclude, detail: `${name}: ${fault}` });
+    else context.noteGap({ at, reason: MENDABLE.include, detail: name });
   }
   noteOtherVersions(context, first);
   return { file, views: viewsOf(context, variants), includers };

@@ -68,6 +68,13 @@ describe("a hook tells the user", () => {
     expect(send(project, edited(project, "a.metal", "lost.h", "gone.h"))).toEqual(inPart("gone.h"));
   });
 
+  test("of the cause, where an include is there and cannot be read", () => {
+    const project = tempProject({ "inc/table.h": "\0" });
+    const event = written(project, "a.metal", `#include "table.h"\n${SHADER}`);
+    expect(send(project, event, ["-I", "inc"])).toEqual(inPart("an include cannot be read .table.h: it holds zero"));
+    expect(send(project, edited(project, "a.metal", "saturate", "abs"), ["-I", "inc"])).toBeUndefined();
+  });
+
   test("of a rule that does not exist, and still answers", () => {
     const project = tempRepository({ "A.lean": PROVED });
     const answer = send(project, editEvent(project, "PreToolUse", "A.lean", "omega", "sorry"), [
