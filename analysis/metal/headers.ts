@@ -9,9 +9,9 @@ import { isShader, shadersIncluding } from "./includes.js";
 const SIGN =
   /<metal_[a-z]+>|\bmetal::(?:vec|simd|precise|fast|enable_if)|\[\[\s*(?:kernel|stage_in|buffer\s*\(|texture\s*\(|thread(?:group)?_(?:position|index)_in)|\bkernel\s+void\s+\w+\s*\(|\b(?:threadgroup|simdgroup)_barrier\s*\(|\b(?:device|threadgroup)\s+(?:const\s+)?\w+\s*[*&]|\bMETAL_FUNC\b/;
 
-/** Host code has namespaces of that name too, so this counts only beside no header of the host's. */
+/** Host code has namespaces of that name too, so this counts only beside no header that surely is the host's. */
 const DIRECTIVE = /\bnamespace\s+metal\s*;/;
-const HOST_INCLUDE = /^<(?!simd\/|metal_)/m;
+const HOST_INCLUDE = /^<(?:(?!metal_)\w+>|std\w+\.h>|(?:Metal|MetalKit|Foundation|QuartzCore|sys)\/)/m;
 
 /** OpenCL also writes `kernel void`, and host code has namespaces called `metal`. */
 const HOST_SIGN = /\bstd::|\bget_(?:global|local)_id\b|@(?:interface|protocol)\b|\b__(?:global|device)__\b/;

@@ -217,7 +217,9 @@ it.each([
   ["using namespace metal;\nfloat half_of(float x);", true],
   ["#include <simd/simd.h>\nusing namespace metal;", true],
   ["#ifdef __METAL_VERSION__\nusing namespace metal;\n#else\n#import <Foundation/Foundation.h>\n#endif", true],
-  ["#include <Kit/Shaders.h>\nusing namespace metal;\nvoid f(device float* p);", true],
+  ["#include <vector>\nusing namespace metal;\nvoid f(device float* p);", true],
+  ["#include <SwiftUI/SwiftUI_Metal.h>\nusing namespace metal;", true],
+  ["#include <Kit/Shaders.h>\n#include <common.h>\nusing namespace metal;", true],
   ["#include <vector>\nnamespace app { using namespace metal; double now(); }", false],
   ["#include <Metal/Metal.hpp>\nusing namespace metal;", false],
 ])("a directive for `metal` makes %j Metal: %s", async (text, isMetal) => {
