@@ -138,6 +138,7 @@ test.each([
   [`\n  // ${EXCUSE}\n`, /;\n {2}threadgroup_barrier.*;\n {2}\/\/ forge/],
   [`\n  /* ${EXCUSE} */\n`, /;\n {2}threadgroup_barrier.*;\n {2}\/\* forge/],
   [` // ${EXCUSE}\n`, /known\n {2}threadgroup_barrier.*; out/],
+  [`\n  /* again */ row[i] = 0; // ${EXCUSE}\n`, /known\n {2}threadgroup_barrier.*; out/],
   [`\n  /* ${EXCUSE}\n   */\n`, /\*\/\n {2}threadgroup_barrier.*; out/],
 ])("a barrier does not come between the suppression %j and its line", (comment, placed) => {
   const project = tempProject({

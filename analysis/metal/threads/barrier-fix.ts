@@ -21,7 +21,8 @@ const codeOf = memoizeWeakly(({ text }: SourceFile): { readonly code: string; re
 const lineStartOf = (text: string, offset: number): number => (offset > 0 ? text.lastIndexOf("\n", offset - 1) + 1 : 0);
 
 /** A suppression of the next line must stay with its statement. */
-function insertionBefore(text: string, start: number): { offset: number; separator: string } {
+function insertionBefore(file: SourceFile, start: number): { offset: number; separator: string } {
+  const { text } = file;
   const lineStart = lineStartOf(text, start);
   const lead = text.slice(lineStart, start);
   if (lead.trim() !== "") return { offset: start, separator: " " };
@@ -30,7 +31,8 @@ function insertionBefore(text: string, start: number): { offset: number; separat
   const commentStart = above.trimEnd().endsWith("*/") ? text.lastIndexOf("/*", lineStart) : aboveStart;
   if (!text.slice(commentStart, lineStart).includes(NEXT_LINE)) return { offset: start, separator: `\n${lead}` };
   const indent = /^[ \t]*(?=\/[/*])/.exec(above)?.[0];
-  return indent === undefined || commentStart < aboveStart
+  const hasCode = codeOf(file).code.slice(aboveStart, lineStart).trim() !== "";
+  return indent === undefined || hasCode || commentStart < aboveStart
     ? { offset: start, separator: " " }
     : { offset: aboveStart + indent.length, separator: `\n${indent}` };
 }
@@ -48,7 +50,7 @@ export function barrierFix(race: Witnessed<"race">): Fix | undefined {
   // Anything else in front, such as an unrolling pragma, belongs to the statement.
   if (isInMacro || !";{}".includes(code.slice(0, start).trimEnd().at(-1) ?? "?")) return undefined;
   const call = directiveAt !== -1 && directiveAt < start ? BARRIER : QUALIFIED_BARRIER;
-  const { offset, separator } = insertionBefore(file.text, start);
+  const { offset, separator } = insertionBefore(file, start);
   const edit = { at: { ...statement, start: offset, end: offset }, text: `${call};${separator}` };
   return { title: "Insert the barrier", safe: isInEntry && isCertain(race), edits: [edit] };
 }
