@@ -5,10 +5,12 @@ export const LIMITS = {
   preprocessedTokens: 4_000_000,
   /** Characters in a token that `#` or `##` makes. */
   madeToken: 1_000_000,
-  /** Tokens that are parsed at once: those of one function or member, less its tables of plain numbers. */
+  /** Tokens that are parsed at once: those of one function or member, less its tables of numbers. */
   parsedTokens: 250_000,
-  /** Tokens of a translation unit that are parsed in all, less its long tables of numbers. */
+  /** Tokens of a translation unit that are parsed in all. */
   parsedInUnit: 800_000,
+  /** What a number or comma of a long table counts as among those: it takes less memory. */
+  weightInTable: 0.375,
   /** Macro uses inside one another's arguments. */
   macroNesting: 200,
   /** Brackets, template arguments, namespaces or structs inside one another. */

@@ -201,11 +201,11 @@ class Unit implements TranslationUnit {
   /** Trees are kept for as long as the unit is, so their size is bounded. */
   lower({ cut, span }: UnitItem, kindOf: KindOf): ParsedItem {
     const { stream } = this;
-    let count = cut.to - cut.from;
-    if (count > LONG_ITEM) {
-      for (let at = cut.from; at < cut.to; at++) if (stream.kind(at) === "number" || stream.text(at) === ",") count--;
-    }
-    this.parsedTokens += count;
+    const length = cut.to - cut.from;
+    let inTables = 0;
+    for (let at = cut.from; length > LONG_ITEM && at < cut.to; at++)
+      if (stream.kind(at) === "number" || stream.text(at) === ",") inTables++;
+    this.parsedTokens += length - inTables + inTables * LIMITS.weightInTable;
     if (this.parsedTokens > LIMITS.parsedInUnit)
       throw new LimitExceeded(`Its code comes to more than ${LIMITS.parsedInUnit} tokens.`, span);
     return lowerItem(new Code(stream, cut, kindOf));

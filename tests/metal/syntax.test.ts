@@ -6,7 +6,7 @@ import { loadMetalParser } from "../../grammars/metal/parser.js";
 import { walk } from "../../grammars/metal/walk.js";
 import syntax from "../../rules/metal/syntax.js";
 import { lint } from "../support/lint.js";
-import { faultsOf, unitOf } from "./front-end.js";
+import { declarationsOf, faultsOf, print, unitOf } from "./front-end.js";
 
 beforeAll(loadMetalParser);
 
@@ -84,6 +84,30 @@ describe("a fault", () => {
     const files = { "make.h": "#define MAKE(n) void n() { g() }" };
     const { diagnostics } = await lint(syntax, '#include "make.h"\nMAKE(f)', { files });
     expect(diagnostics.map(({ at }) => textOf(at))).toEqual(["MAKE(f)"]);
+  });
+});
+
+describe("a long table", () => {
+  const table = (rows) => `constant T table[] = {${rows}};`;
+  const elementsOf = (text) => declarationsOf(text)[0].value.elements;
+
+  it.each([
+    ["-0.5f", 90_000],
+    ["{1, -2, {3}, {}}", 20_000],
+    ["float3(0.5f, +1, LAST)", 30_000],
+    ["metal::half2{1, 2}", 40_000],
+  ])("of %s is read as a short one is, past the limit on a declaration", (row, count) => {
+    const elements = elementsOf(table(`${row},`.repeat(count)));
+    expect(elements).toHaveLength(count);
+    expect(print(elements.at(-1))).toBe(print(elementsOf(table(row))[0]));
+  });
+
+  it.each([
+    ["1 2", "1 2"],
+    ["", ","],
+  ])("has its fault %j placed", (fault, written) => {
+    const unit = unitOf(table(`${"-1,".repeat(1000)}\n${fault},\n3`));
+    expect(faultsOf(unit).map(({ at }) => [lineOf(at), textOf(at)])).toEqual([[2, written]]);
   });
 });
 

@@ -40,6 +40,7 @@ export const PAST_A_LIMIT: Record<string, [string, RegExp]> = {
   "quoting.metal": [kernel(`${nested("F(", '"a"', ")", 40)};`, "#define G(x) #x\n#define F(x) G(x)"), /tokens/],
   "escaping.metal": [`#define G(x) #x\n#define F(x) G(x)\nauto s = ${nested("F(", '"\\\\"', ")", 40)};`, /characters/],
   "statements.metal": [kernel(";".repeat(300_000)), /One declaration/],
+  "numbers.metal": [`constant int table[] = {${"7,".repeat(1_900_000)}};`, /code comes to/],
   "functions.metal": [
     repeat(90_000, (n) => `int f${n}(int a) { return a + a * a - (a << 2) + a / 3; }`),
     /code comes to/,

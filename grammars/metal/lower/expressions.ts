@@ -75,10 +75,18 @@ function designatorOf({ code }: Lowering, element: Syntax): string | undefined {
   return code.text(code.text(element.from) === "." ? element.from + 1 : element.from);
 }
 
+/** The elements of a list that the parser was spared, each read by itself. */
+function lowerTable(lowering: Lowering, open: number): Expression[] {
+  const { code } = lowering;
+  return code.split(code.inside(open)).flatMap((part): Expression[] => {
+    if (part.from === part.to) throw new Unparsed({ from: part.from, to: part.from + 1 });
+    if (code.text(part.from) !== "{" || code.next(part.from) !== part.to) return lowerArguments(lowering, part);
+    return [{ kind: "list", span: code.span(part), type: undefined, elements: lowerTable(lowering, part.from) }];
+  });
+}
+
 function lowerList(lowering: Lowering, list: Syntax, span: Span, type?: TypeSyntax): Expression {
-  if (list.children.length === 0 && lowering.code.stream.kind(list.from + 1) === "number") {
-    return { kind: "list", span, type, elements: lowerArguments(lowering, lowering.code.inside(list.from)) };
-  }
+  if (list.children.length === 0) return { kind: "list", span, type, elements: lowerTable(lowering, list.from) };
   const isPair = (element: Syntax): boolean => element.type === "initializer_pair";
   const elements = list.children.map((node) =>
     lowerExpression(lowering, isPair(node) ? required(node, "value") : node),

@@ -2,6 +2,7 @@
 // scopes and template arguments; what C++ lacks is blanked or swapped for a stand-in. Lowering reads the real tokens.
 import { taggedHead } from "../items/head.js";
 import { isWord, type Range } from "../items/scan.js";
+import type { Token } from "../tokens.js";
 import {
   CLASS_KEYS,
   ENTRY_KEYWORDS,
@@ -30,10 +31,16 @@ const CONTINUES_TYPE = wordSet("( [ * & &&");
 const VIRTUAL_SPECIFIERS = wordSet("final override");
 
 const FEWEST_TABLE_TOKENS = 16;
+const FEWEST_MIXED_TABLE_TOKENS = 1000;
+const IN_TABLES = wordSet(", + - { } ( ) ::");
 
-/** A long list of plain numbers, which lowering reads for itself. */
+/** A long list of numbers, which lowering reads for itself. A very long one may have signs, rows and constructors. */
 function isTable(code: Code, open: number): boolean {
   const { from, to } = code.inside(open);
+  if (to - from >= FEWEST_MIXED_TABLE_TOKENS) {
+    const isData = ({ kind, text }: Token): boolean => kind === "number" || kind === "word" || IN_TABLES.has(text);
+    return code.stream.tokens.slice(from, to).every(isData);
+  }
   for (let at = from; at < to; at += 2) {
     if (code.stream.kind(at) !== "number" || (at + 1 < to && code.text(at + 1) !== ",")) return false;
   }
