@@ -76,10 +76,24 @@ function focusBefore(revision: Revision, reports: readonly Diagnostic[]): Span[]
   ];
 }
 
-/** An include that gives no file is told of once, when it is written. */
-const isOldInclude = ({ at, reason }: Gap, before: SourceFile): boolean =>
-  (reason === MENDABLE.include || reason === MENDABLE.unreadInclude) &&
-  (at.file.path !== before.path || before.text.includes(textOf(at)));
+const ABOUT_OTHER_FILES: readonly string[] = [MENDABLE.include, MENDABLE.unreadInclude, MENDABLE.import];
+/** A line that can change which files are brought in: a directive, an import, or either end of a comment. */
+const STEERS_IMPORTS = /#|\bimport\b|\/[*-]|[*-]\//;
+
+/** An include or import that gives no file is told of once, when an edit brings it in. */
+async function newGaps(
+  gaps: readonly Gap[],
+  revision: Revision,
+  earlier: () => Promise<readonly Gap[]>,
+): Promise<readonly Gap[]> {
+  const isAboutOther = ({ reason }: Gap): boolean => ABOUT_OTHER_FILES.includes(reason);
+  if (!gaps.some(isAboutOther)) return gaps;
+  const maySteer = revision.hunks.some((hunk) =>
+    (["before", "after"] as const).some((side) => STEERS_IMPORTS.test(textOf({ file: revision[side], ...hunk[side] }))),
+  );
+  const known = new Set((maySteer ? await earlier() : gaps).filter(isAboutOther).map(({ detail }) => detail));
+  return gaps.filter((gap) => !isAboutOther(gap) || !known.has(gap.detail));
+}
 
 /**
  * Lints a file, and keeps the reports that its earlier text did not have. The earlier text is analysed only for
@@ -101,7 +115,9 @@ export async function checkChange(
   const focus = await focusFor(revision, scene);
   const found = await checkFile({ path, focus, only }, workspace, now);
   if (!found) return undefined;
-  const result = { ...found, gaps: found.gaps.filter((gap) => !isOldInclude(gap, before)) };
+  const earlierGaps = async (): Promise<readonly Gap[]> =>
+    (await checkFile({ path: before.path, focus: focus && [], only }, workspace, past))?.gaps ?? [];
+  const result = { ...found, gaps: await newGaps(found.gaps, revision, earlierGaps) };
 
   const reports = mergeResults([result]).diagnostics;
   const isNews = (report: Diagnostic): boolean =>

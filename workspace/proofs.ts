@@ -1,13 +1,25 @@
 // Reads the Lean files that the user named and works out where their proofs stand.
+import { modulesOf } from "../analysis/lean/modules.js";
 import { Progress } from "../analysis/lean/progress.js";
-import { gapsIn } from "../analysis/lean/standings.js";
-import type { Failure } from "../core/diagnostic.js";
+import { outlineOf } from "../analysis/lean/syntax.js";
+import type { Project } from "../core/analysis.js";
+import { type Failure, MENDABLE } from "../core/diagnostic.js";
 import { isUserError, messageOf, UserError } from "../core/error.js";
 import { languageOf } from "../core/language.js";
 import type { ProofReport } from "../core/proof-report.js";
-import { lineOf } from "../core/source.js";
+import { lineOf, type SourceFile } from "../core/source.js";
 import { discover } from "./discover.js";
 import type { Workspace } from "./workspace.js";
+
+/** What keeps holes from being counted. An import that the configuration ignores is left out on purpose. */
+async function hiddenFrom(file: SourceFile, project: Project, { configs }: Workspace): Promise<string[]> {
+  const { unclosed } = outlineOf(file);
+  const causes = unclosed ? [`${MENDABLE.unclosed} (it starts on line ${lineOf(unclosed)})`] : [];
+  for (const { path, detail } of modulesOf(project).of(file).unread) {
+    if (!(await configs.forFile(path)).isIgnored) causes.push(`${MENDABLE.import} (${detail})`);
+  }
+  return causes;
+}
 
 /** A file that cannot be read in full is a failure; the others are still counted. */
 export async function surveyProofs(patterns: readonly string[], workspace: Workspace): Promise<ProofReport> {
@@ -27,8 +39,7 @@ export async function surveyProofs(patterns: readonly string[], workspace: Works
       const file = project.read(path);
       if (!file) throw new Error(messageOf(workspace.disk.errorOf(path)));
       files.push({ path, theorems: progress.add(project, file, config.settings.lean) });
-      for (const { at, reason, detail } of gapsIn(project, file))
-        failures.push({ path, message: `${reason} (${detail ?? `it starts on line ${lineOf(at)}`})` });
+      for (const message of await hiddenFrom(file, project, workspace)) failures.push({ path, message });
     } catch (error) {
       if (isUserError(error)) throw error;
       failures.push({ path, message: messageOf(error) });

@@ -5,7 +5,7 @@ import { importsOf } from "../../grammars/lean/header.js";
 import { lastPart } from "../../grammars/lean/name.js";
 import type { Export } from "../../grammars/lean/outline.js";
 import { append } from "./collections.js";
-import { type Package, packageOf } from "./packages.js";
+import { type Package, packageOf, type Unread } from "./packages.js";
 import { outlineOf } from "./syntax.js";
 
 /** A file with its place among the project's imports. */
@@ -16,8 +16,8 @@ export interface Module {
   readonly imports: readonly Module[];
   /** Those whose private declarations it may use. */
   readonly friends: readonly SourceFile[];
-  /** The first import, direct or not, that cannot be read, and why. Its holes are unknown. */
-  readonly unread: string | undefined;
+  /** The imports, direct or not, that cannot be read. Their holes are unknown. */
+  readonly unread: readonly Unread[];
   readonly bit: bigint;
   /** The bits of all that it imports, directly or not. */
   readonly closure: bigint;
@@ -34,7 +34,7 @@ interface Links {
   readonly home: Package;
   readonly imported: SourceFile[];
   readonly friends: SourceFile[];
-  unread?: string | undefined;
+  readonly unread: Unread[];
 }
 
 export const importsModule = (module: Module, other: Pick<Module, "bit">): boolean =>
@@ -90,10 +90,11 @@ export class Modules {
   }
 
   private linksOf(file: SourceFile): Links {
-    const links: Links = { home: packageOf(this.project, file), imported: [], friends: [] };
+    const links: Links = { home: packageOf(this.project, file), imported: [], friends: [], unread: [] };
     for (const header of importsOf(file)) {
       const target = links.home.fileOf(header);
-      if (!target) links.unread ??= links.home.faultOf(header);
+      const unread = target ? undefined : links.home.unreadOf(header);
+      if (unread) links.unread.push(unread);
       if (!target || target.path === file.path) continue;
       links.imported.push(target);
       if (header.all) links.friends.push(target);
@@ -111,7 +112,7 @@ export class Modules {
       closure |= module.bit | module.closure;
     }
     const bit = 1n << BigInt(this.byFile.size);
-    const unread = ownUnread ?? imports.find((module) => module.unread)?.unread;
+    const unread = [...new Set(ownUnread.concat(...imports.map((module) => module.unread)))];
     this.byFile.set(file, { file, package: home, imports, friends, unread, bit, closure });
   }
 

@@ -6,14 +6,20 @@ import type { SourceFile } from "../../core/source.js";
 import type { Import } from "../../grammars/lean/header.js";
 import type { OptionSetting } from "../../grammars/lean/scope.js";
 
+/** A module whose file is there and cannot be read. */
+export interface Unread {
+  readonly path: string;
+  /** Its name and the cause. */
+  readonly detail: string;
+}
+
 /** The Lake package around a folder. */
 export interface Package {
   /** The `debug.` options that its lakefile turns on. */
   readonly options: ReadonlyMap<string, OptionSetting>;
   /** Undefined for a module outside the project. */
   fileOf(header: Import): SourceFile | undefined;
-  /** The module's name and the cause, where its file is there and cannot be read. */
-  faultOf(header: Import): string | undefined;
+  unreadOf(header: Import): Unread | undefined;
 }
 
 const LAKEFILES = ["lakefile.toml", "lakefile.lean"];
@@ -30,17 +36,15 @@ function newPackage(project: Project, sourceRoots: readonly string[], options: P
     }
     return undefined;
   });
-  const faultAt = memoize((path: string): string | undefined =>
-    sourceRoots.map((root) => project.faultOf?.(`${join(root, path)}.lean`)).find(Boolean),
-  );
-  return {
-    options,
-    fileOf: ({ path }) => fileAt(path.join("/")),
-    faultOf({ path }) {
-      const fault = faultAt(path.join("/"));
-      return fault && `${path.join(".")}: ${fault}`;
-    },
-  };
+  const unreadAt = memoize((name: string): Unread | undefined => {
+    for (const root of sourceRoots) {
+      const path = `${join(root, name)}.lean`;
+      const fault = project.faultOf?.(path);
+      if (fault) return { path, detail: `${name.replaceAll("/", ".")}: ${fault}` };
+    }
+    return undefined;
+  });
+  return { options, fileOf: ({ path }) => fileAt(path.join("/")), unreadOf: ({ path }) => unreadAt(path.join("/")) };
 }
 
 function readLakefile(project: Project, lakefile: SourceFile, moreRoots: readonly string[]): Package {

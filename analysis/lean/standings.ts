@@ -1,6 +1,5 @@
-import { type AnalysisContext, defineAnalysis, type LeanSettings, type Project } from "../../core/analysis.js";
-import { type Gap, type Label, MENDABLE } from "../../core/diagnostic.js";
-import type { SourceFile } from "../../core/source.js";
+import { type AnalysisContext, defineAnalysis, type LeanSettings } from "../../core/analysis.js";
+import { type Label, MENDABLE } from "../../core/diagnostic.js";
 import type { Declaration } from "../../grammars/lean/declaration.js";
 import { enclosing } from "../../grammars/lean/name.js";
 import { ledgerOf } from "./ledger.js";
@@ -25,22 +24,15 @@ export function hasIntendedAttribute({ attributes }: Declaration, { intendedHole
   });
 }
 
-/** What hides holes from the analysis of a file. */
-export function gapsIn(project: Project, file: SourceFile): Gap[] {
-  const { unclosed } = outlineOf(file);
-  const { unread } = modulesOf(project).of(file);
-  return [
-    ...(unclosed ? [{ at: unclosed, reason: MENDABLE.unclosed }] : []),
-    ...(unread ? [{ at: { file, start: 0, end: 0 }, reason: MENDABLE.import, detail: unread }] : []),
-  ];
-}
-
 export const standings = defineAnalysis<Standings>({
   name: "lean/standings",
   language: "lean",
   compute({ file, project, settings, noteGap }: AnalysisContext): Standings {
     const all = ledgerOf(project).standingsIn(file);
-    for (const gap of gapsIn(project, file)) noteGap(gap);
+    const { unclosed } = outlineOf(file);
+    if (unclosed) noteGap({ at: unclosed, reason: MENDABLE.unclosed });
+    for (const { detail } of modulesOf(project).of(file).unread)
+      noteGap({ at: { file, start: 0, end: 0 }, reason: MENDABLE.import, detail });
     return {
       all,
       isIntended: (declaration, mark) =>
