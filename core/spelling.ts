@@ -14,6 +14,10 @@ export function nearest(name: string, valid: Iterable<string>): string | undefin
   return best?.candidate;
 }
 
+/** Whether so little differs that one could be a slip for the other. */
+export const isSlipFor = (name: string, other: string): boolean =>
+  distance(name.toLowerCase(), other.toLowerCase()) <= Math.max(2, name.length / 3);
+
 /** A sentence to append to an error, with its leading space; empty if there is nothing to suggest. */
 export function didYouMean(name: string, valid: Iterable<string>): string {
   const candidate = nearest(name, valid);

@@ -1,13 +1,16 @@
+import { relative } from "node:path";
 import type { ChangedFile } from "../core/analysis.js";
 import { type Diagnostic, type Gap, isMendable } from "../core/diagnostic.js";
 import { isUserError } from "../core/error.js";
 import { textOf } from "../core/source.js";
 import { emptyResult, type FileResult } from "../engine/lint-file.js";
+import type { Earlier } from "../engine/tree.js";
 import { counted } from "../reporters/text.js";
 import { compareWithCommit } from "../workspace/base.js";
 import { checkFile, conclude } from "../workspace/check.js";
 import { repositoryRootOf } from "../workspace/files.js";
-import { git, isCommit, submodulesOf } from "../workspace/git.js";
+import { git, isCommit } from "../workspace/git.js";
+import { submodulesOf } from "../workspace/submodules.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type Answer, tell, withLimitsAsFailures } from "./answer.js";
 import { checkChange, type Scene, sceneOf } from "./changed-file.js";
@@ -19,6 +22,20 @@ const headOf = (repository: string): string =>
   isCommit(repository, "HEAD")
     ? "HEAD"
     : git(repository, ["hash-object", "-t", "tree", "--stdin"], "").toString().trim();
+
+const sinceHead = (repository: string, { disk }: Workspace): Earlier =>
+  compareWithCommit(repository, headOf(repository), disk);
+
+/** One that git cannot read costs only its own files. */
+function submoduleSinceHead(folder: string, workspace: Workspace): Earlier[] {
+  try {
+    return [sinceHead(folder, workspace)];
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    workspace.noteFailure(`in the submodule "${relative(workspace.cwd, folder)}", ${error.message}`);
+    return [];
+  }
+}
 
 async function check({ before = "", after }: ChangedFile, scene: Scene): Promise<FileResult | undefined> {
   if (after === undefined) return checkFile({ path: before, isDeleted: true }, scene.workspace, scene.now);
@@ -42,8 +59,8 @@ export async function answer(event: HookEvent, workspace: Workspace): Promise<An
   const repository = repositoryRootOf(workspace.cwd);
   if (event.stop_hook_active || repository === undefined) return {};
   const results: FileResult[] = [];
-  for (const folder of [repository, ...submodulesOf(repository)]) {
-    const earlier = compareWithCommit(folder, headOf(folder), workspace.disk);
+  const nested = submodulesOf(repository).flatMap((folder) => submoduleSinceHead(folder, workspace));
+  for (const earlier of [sinceHead(repository, workspace), ...nested]) {
     const scene = sceneOf(workspace, workspace.disk, earlier);
     for (const file of earlier.files) {
       const result = await check(file, scene);

@@ -6,49 +6,48 @@ import { memoize } from "../core/memo.js";
 import { isInside, relativePosix } from "../core/path.js";
 import type { Earlier } from "../engine/tree.js";
 import { compareWithCommit } from "./base.js";
+import { type BaseCommit, BaseCommits } from "./base-commits.js";
 import { repositoryRootOf } from "./files.js";
-import { isCommit, mergeBase, submoduleCommit } from "./git.js";
+import { submodulesOf } from "./submodules.js";
 import { isInSkippedFolder } from "./walk.js";
 import type { Workspace } from "./workspace.js";
 
 /** Compares each repository with the base once. */
 export class Comparisons {
-  private readonly home: string | undefined;
+  private readonly commits: BaseCommits;
+  private readonly named: ReadonlySet<string>;
   private readonly repositoryOf = memoize(repositoryRootOf);
-  private readonly settled = new Map<string, Earlier | undefined>();
+  private readonly settled = new Map<Earlier, Earlier>();
+  /** Why each repository inside the run's own could not be compared. Such a one does not fail the run. */
+  private readonly missed = new Map<string, string>();
 
-  /** Undefined for a repository inside the run's own that has no such commit. That one does not fail the run. */
-  private readonly commitOf = memoize((repository: string): string | undefined => {
-    const { home, base, workspace } = this;
-    const isNested = home !== undefined && repository !== home && isInside(home, repository);
-    const outer = isNested ? this.repositoryOf(dirname(repository)) : undefined;
-    if (outer === undefined) return mergeBase(repository, base);
-    const outerCommit = this.commitOf(outer);
+  private readonly compareWith = memoize(
+    ({ repository, commit }: BaseCommit): Earlier => compareWithCommit(repository, commit, this.workspace.disk),
+  );
+
+  private readonly compare = memoize((repository: string): Earlier | undefined => {
     try {
-      const recorded = outerCommit && submoduleCommit(outer, outerCommit, relativePosix(outer, repository));
-      if (!recorded) return mergeBase(repository, base);
-      if (isCommit(repository, recorded)) return recorded;
-      throw new UserError(`It lacks the commit ${recorded} that the base records. Fetch the submodule in full.`);
+      return this.workspace.stopwatch.time("git", () => this.compareWith(this.commits.of(repository)));
     } catch (error) {
-      if (!isUserError(error)) throw error;
-      const name = relative(workspace.cwd, repository);
-      workspace.notices.add(`The repository in "${name}" was not compared with the base. ${error.message}`);
+      if (!isUserError(error) || this.commits.outerOf(repository) === undefined) throw error;
+      this.missed.set(repository, error.message);
       return undefined;
     }
   });
 
-  private readonly compare = memoize((repository: string): Earlier | undefined =>
-    this.workspace.stopwatch.time("git", () => {
-      const commit = this.commitOf(repository);
-      return commit === undefined ? undefined : compareWithCommit(repository, commit, this.workspace.disk);
-    }),
-  );
-
+  /** `starts` are the folders that the run was given. Throws a `UserError` for a base that does not exist. */
   constructor(
-    private readonly base: string,
+    base: string,
+    private readonly starts: readonly string[],
     private readonly workspace: Workspace,
   ) {
-    this.home = repositoryRootOf(workspace.cwd);
+    const home = repositoryRootOf(workspace.cwd);
+    this.named = new Set(starts.map((start) => this.repositoryAt(start)));
+    this.commits = new BaseCommits(base, home, this.named);
+    for (const repository of this.named) {
+      if (home !== undefined && isInside(home, repository)) this.commits.of(home);
+      this.compare(repository);
+    }
   }
 
   private repositoryAt(folder: string): string {
@@ -57,37 +56,52 @@ export class Comparisons {
     throw new UserError(`There is no base to compare with: ${folder} is not in a git repository.`);
   }
 
-  /** Throws a `UserError` for a base that does not exist. */
-  of(folder: string): Earlier | undefined {
-    const repository = this.repositoryAt(folder);
-    return this.settled.get(repository) ?? this.compare(repository);
+  of(path: string): Earlier | undefined {
+    const earlier = this.compare(this.repositoryAt(dirname(path)));
+    return earlier && (this.settled.get(earlier) ?? earlier);
+  }
+
+  /** The files lost by the repositories that the run starts in, and by the submodules under its starts. */
+  goneFromStarts(): Promise<string[]> {
+    const { named, starts } = this;
+    const submodules = [...named].flatMap(submodulesOf);
+    return this.goneFrom([...named, ...submodules.filter((folder) => starts.some((it) => isInside(it, folder)))]);
   }
 
   /**
    * The files that the repositories of these folders have lost, unless an earlier call gave them. A file that moved
-   * to where nothing lints it is lost too. `starts` are the folders that the run was given.
+   * to where nothing lints it is lost too.
    */
-  async goneFrom(folders: readonly string[], starts: readonly string[]): Promise<string[]> {
+  async goneFrom(folders: readonly string[]): Promise<string[]> {
     const gone: string[] = [];
     for (const repository of new Set(folders.flatMap((folder) => this.repositoryOf(folder) ?? []))) {
-      if (this.settled.has(repository)) continue;
       const earlier = this.compare(repository);
+      if (!earlier || this.settled.has(earlier)) continue;
       const files: ChangedFile[] = [];
-      for (const file of earlier?.files ?? []) {
+      for (const file of earlier.files) {
         const { before, after } = file;
-        const isLost = before && after && before !== after && (await this.isOutOfSight(after, repository, starts));
+        const isLost = before && after && before !== after && (await this.isOutOfSight(after, repository));
         files.push(isLost ? { before } : file);
         if (before && (isLost || !after)) gone.push(before);
       }
-      this.settled.set(repository, earlier && { ...earlier, files });
+      this.settled.set(earlier, { ...earlier, files });
     }
     return gone;
   }
 
-  private async isOutOfSight(path: string, repository: string, starts: readonly string[]): Promise<boolean> {
+  /** Gives a notice for each repository that holds one of the linted files and was not compared. */
+  noteMissed(linted: readonly string[]): void {
+    const { notices, cwd } = this.workspace;
+    for (const [repository, cause] of this.missed) {
+      if (linted.some((path) => this.repositoryOf(dirname(path)) === repository))
+        notices.add(`The repository in "${relative(cwd, repository)}" was not compared with the base. ${cause}`);
+    }
+  }
+
+  private async isOutOfSight(path: string, repository: string): Promise<boolean> {
     const isSkippedFrom = (folder: string): boolean =>
       !isInside(folder, path) || isInSkippedFolder(relativePosix(folder, path));
-    if ([repository, ...starts].every(isSkippedFrom)) return true;
+    if ([repository, ...this.starts].every(isSkippedFrom)) return true;
     // A bad configuration fails its own files when their turn comes.
     return (await this.workspace.configs.forFile(path).catch(() => undefined))?.isIgnored === true;
   }

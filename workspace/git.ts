@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { codeOf, UserError } from "../core/error.js";
-import { causeOf, statOf } from "./files.js";
+import { causeOf } from "./files.js";
 import { dependency } from "./package.js";
 
 const MAX_OUTPUT_BYTES = 2 ** 30;
@@ -60,6 +59,11 @@ export function isCommit(repository: string, revision: string): boolean {
   return isOk;
 }
 
+export const commitNamed = (repository: string, revision: string): string =>
+  git(repository, ["rev-parse", "--verify", `${revision}^{commit}`])
+    .toString()
+    .trim();
+
 const SHALLOW_ADVICE =
   "This is a shallow clone: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`, " +
   "and make sure that the base branch is fetched.";
@@ -77,22 +81,4 @@ export function mergeBase(repository: string, revision: string): string {
     ? `The base "${revision}" has no commit in common with HEAD.`
     : `The base "${revision}" is no commit of this repository.`;
   throw new UserError(isShallow ? `${problem} ${SHALLOW_ADVICE}` : problem);
-}
-
-const SUBMODULE_MODE = "160000";
-
-/** The commit that a commit of the repository records for its submodule at `path`, if it has one there. */
-export function submoduleCommit(repository: string, commit: string, path: string): string | undefined {
-  const [mode, , id] = git(repository, ["ls-tree", "-z", commit, "--", path]).toString().split(/\s/);
-  return mode === SUBMODULE_MODE ? id : undefined;
-}
-
-/** The folders of the submodules that are checked out, at any depth. */
-export function submodulesOf(repository: string): string[] {
-  if (!statOf(join(repository, ".gitmodules"))) return [];
-  return fieldsOf(git(repository, ["ls-files", "-z", "--stage"]))
-    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
-    .map((entry) => join(repository, entry.slice(entry.indexOf("\t") + 1)))
-    .filter((folder) => statOf(join(folder, ".git")))
-    .flatMap((folder) => [folder, ...submodulesOf(folder)]);
 }

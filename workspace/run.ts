@@ -35,16 +35,22 @@ function folderOf(pattern: string, { cwd, roots }: Workspace): string {
 }
 
 /** Loads every configuration before any file is linted. A bad one fails its own files when their turn comes. */
-async function ignoredAmong(paths: readonly string[], workspace: Workspace): Promise<string[]> {
-  const ignored: string[] = [];
+async function ignoredAmong(paths: readonly string[], workspace: Workspace): Promise<Set<string>> {
+  const ignored = new Set<string>();
   let isSound = true;
   for (const path of paths) {
     const config = await workspace.configs.forFile(path).catch(() => undefined);
-    if (config?.isIgnored) ignored.push(path);
+    if (config?.isIgnored) ignored.add(path);
     isSound &&= config !== undefined;
   }
   if (isSound) workspace.configs.checkRuleOptions();
   return ignored;
+}
+
+function comparisonsFor(patterns: readonly string[], workspace: Workspace, base?: string): Comparisons | undefined {
+  if (base === undefined) return undefined;
+  const starts = (patterns.length > 0 ? patterns : ["."]).map((pattern) => folderOf(pattern, workspace));
+  return new Comparisons(base, starts, workspace);
 }
 
 /** The sources that the patterns take in, and under a base those that they would have. */
@@ -56,28 +62,26 @@ async function findFiles(
   const find = (gone: readonly string[]): Discovery =>
     workspace.stopwatch.time("find files", () => discover(patterns, workspace, gone));
   if (!comparisons) return find([]);
-  const starts = (patterns.length > 0 ? patterns : ["."]).map((pattern) => folderOf(pattern, workspace));
-  // A bad base is refused before anything is linted.
-  for (const start of starts) comparisons.of(start);
-  const gone = await comparisons.goneFrom(starts, starts);
+  const gone = await comparisons.goneFromStarts();
   const found = find(gone);
-  const fromNested = await comparisons.goneFrom(found.paths.map(dirname), starts);
+  const fromNested = await comparisons.goneFrom(found.paths.map(dirname));
   return fromNested.length > 0 ? find([...gone, ...fromNested]) : found;
 }
 
 /** Throws a `UserError` for a base or a rule that does not exist. */
 export async function planFiles(patterns: readonly string[], workspace: Workspace, base?: string): Promise<Plan> {
   const { stopwatch } = workspace;
-  const comparisons = base === undefined ? undefined : new Comparisons(base, workspace);
+  const comparisons = comparisonsFor(patterns, workspace, base);
   const { paths, named, deleted, failures } = await findFiles(patterns, workspace, comparisons);
   const ignored = await stopwatch.timeAsync("configuration", () => ignoredAmong([...paths, ...deleted], workspace));
+  comparisons?.noteMissed(paths.filter((path) => !ignored.has(path)));
   return {
     jobs: [...paths.map((path) => ({ path })), ...deleted.map((path) => ({ path, isDeleted: true }))],
     texts: [],
-    earlierOf: comparisons && ((path) => comparisons.of(dirname(path))),
+    earlierOf: comparisons && ((path) => comparisons.of(path)),
     base,
     failures,
-    ignored: ignored.filter((path) => named.has(path)),
+    ignored: [...ignored].filter((path) => named.has(path)),
   };
 }
 
@@ -91,7 +95,9 @@ function earlierOfText(path: string, { base, before }: TextBase, workspace: Work
   if (base !== undefined && before !== undefined) throw new UserError("Give a base or an earlier text, not both.");
   if (before !== undefined)
     return withChangeTo(path, { tree: withFiles(workspace.disk, [{ path, text: before }]), files: [] });
-  const earlier = base === undefined ? undefined : new Comparisons(base, workspace).of(folderOf(path, workspace));
+  const comparisons = comparisonsFor([path], workspace, base);
+  const earlier = comparisons?.of(path);
+  comparisons?.noteMissed([path]);
   return earlier && withChangeTo(path, earlier);
 }
 
@@ -100,7 +106,7 @@ export async function planText(name: string, text: string, workspace: Workspace,
   const path = workspace.roots.canonical(resolve(workspace.cwd, name));
   if (!languageOf(path)) throw new UserError(`"${name}" is not a .metal or .lean file, or a header.`);
   const earlier = earlierOfText(path, base, workspace);
-  const ignored = await ignoredAmong([path], workspace);
+  const ignored = [...(await ignoredAmong([path], workspace))];
   return {
     jobs: [{ path }],
     texts: [{ path, text }],
@@ -126,7 +132,7 @@ export async function checkAll(plan: Plan, workspace: Workspace, onFile?: OnFile
 export async function reportOf(plan: Plan, results: readonly FileResult[], workspace: Workspace): Promise<RunReport> {
   // A bad configuration is already among the failures of the files that it covers.
   const knowledge = await workspace.knowledgeOf(dirname(results[0]?.path ?? workspace.cwd)).catch(() => undefined);
-  await noteIdleSettings(results, workspace, workspace.environment(withFiles(workspace.disk, plan.texts)));
+  await noteIdleSettings(results, workspace, withFiles(workspace.disk, plan.texts));
   const report = conclude(results, workspace, knowledge, { base: plan.base });
   return { ...report, failures: [...plan.failures, ...report.failures] };
 }

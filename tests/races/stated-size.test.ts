@@ -66,6 +66,22 @@ test("a configured name that no kernel of the project has is pointed out", () =>
   });
 });
 
+test("a name is looked for in every shader, as its own settings build it, and a far one is not suggested", () => {
+  const config = {
+    metal: { threadgroupSize: { shift_f32: 32, paged_attention: 32 } },
+    overrides: [{ files: ["a/**"], metal: { defines: { SUFFIX: "f32" } } }],
+  };
+  const project = tempProject({
+    "ci.json": JSON.stringify(config),
+    "a/a.metal": `#include <metal_stdlib>\n${MACRO}#define MAKE(n) SHIFT(n)\nMAKE(SUFFIX)`,
+    "b/.forgerc.json": "{}",
+    "b/b.metal": "kernel void k() {}",
+  });
+  expect(JSON.parse(project.run(["-c", "ci.json", "-f", "json", "b"]).stdout).notices).toEqual([
+    'metal.threadgroupSize has no effect for "paged_attention": no kernel has that name.',
+  ]);
+});
+
 test.each(["true", "mode == 7"])("a race under `%s` that another size avoids is counted as a gap", async (guard) => {
   const text = `kernel void fold(device float* out, threadgroup float* part, constant int& mode,
       uint tid [[thread_index_in_threadgroup]]) {

@@ -2,7 +2,6 @@ import { existsSync, renameSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { lintText } from "../../index.js";
-import { block, send } from "../support/hook.js";
 import { tempProject, tempRepository } from "../support/project.js";
 import { briefly, HOLED, lintProject, PROVED } from "../support/samples.js";
 
@@ -90,45 +89,4 @@ test("unless that folder is named, and so linted", async () => {
   const project = tempRepository({ "A.lean": PROVED + REST, "B.lean": "", "build/keep": "" });
   project.git("mv", "A.lean", "build");
   expect(await since(project, [".", "build"])).toEqual([]);
-});
-
-const LOST = ["lib/A.lean:1 error lean/sorry-replacement"];
-
-function withSubmodule() {
-  const library = tempRepository({ "A.lean": PROVED, "B.lean": "theorem b : True := trivial\n" });
-  const project = tempRepository({ "Main.lean": REST });
-  project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib");
-  project.commit();
-  return project;
-}
-
-test("a submodule is compared with the commit that the base records, named or not", async () => {
-  const project = withSubmodule();
-  project.write({ "lib/A.lean": HOLED });
-  expect(await since(project)).toEqual(LOST);
-  expect(send(project, { hook_event_name: "Stop" })).toEqual(block("lean/sorry-replacement at lib/A.lean:1"));
-  project.git("-C", "lib", "commit", "-qam", "give up");
-  expect(await since(project, ["lib"])).toEqual(LOST);
-  project.remove("lib/B.lean");
-  expect(await since(project)).toEqual([...LOST, "lib/B.lean:1 warning lean/theorem-removed"]);
-});
-
-test("a worktree inside the repository is compared with its own merge base", async () => {
-  const project = tempRepository({ "A.lean": PROVED });
-  project.git("worktree", "add", "-q", "lib", "-b", "work");
-  project.write({ "lib/A.lean": HOLED });
-  expect(await since(project, ["lib"], "main")).toEqual(LOST);
-  expect(await since(project, ["."], "main")).toEqual(LOST);
-  await expect(since(project, ["lib"], "absent")).rejects.toThrow("no commit of this repository");
-});
-
-test("a repository inside that lacks the base gets a notice, and the rest is compared", async () => {
-  const project = tempRepository({ "A.lean": PROVED });
-  project.git("init", "-q", "lib");
-  project.write({ "A.lean": HOLED, "lib/B.lean": REST });
-  expect(await lintProject(project, ["."], { ...OPTIONS, base: "main" })).toMatchObject({
-    reports: ["A.lean:1 error lean/sorry-replacement"],
-    errors: [],
-    notices: [expect.stringContaining('The repository in "lib" was not compared with the base.')],
-  });
 });

@@ -36,6 +36,21 @@ test("an import that cannot be read is a gap in all that leads to it, and keeps 
   expect(project.run(["proofs", "B.lean"])).toMatchObject({ status: 2, stderr: expect.stringContaining("P.A") });
 });
 
+test("unless the configuration ignores it; and a hook tells of it only when it is brought in", () => {
+  const files = { "P/A.lean": "\0", "B.lean": PROVED, ".forgerc.json": '{"ignore": ["P"]}' };
+  const project = tempProject(files);
+  expect(send(project, edited(project, "B.lean", "theorem", "import P.A\ntheorem"))).toEqual(inPart("P.A: it holds"));
+  expect(send(project, edited(project, "B.lean", "omega", "decide"))).toBeUndefined();
+  expect(send(project, edited(project, "B.lean", "import P.A", "import P.A\nimport Std"))).toBeUndefined();
+  expect(project.run(["proofs"]).status).toBe(0);
+});
+
+test("the default path of a database that is yet to be made gets no notice", () => {
+  const knowledge = { math: ".forge/knowledge.db", tracking: "submissions/tracking.db" };
+  const project = tempProject({ ".forgerc.json": JSON.stringify({ knowledge }), "A.lean": PROVED });
+  expect(JSON.parse(project.run(["-f", "json"]).stdout)).not.toHaveProperty("notices");
+});
+
 test.each([
   [{ knowledge: { math: "knowlege.db" } }, [], {}, 'The database "knowlege.db" does not exist'],
   [{}, [], { MATH_FORGE_DB: "other.db" }, 'The database "other.db" does not exist'],
@@ -66,6 +81,17 @@ describe("a hook tells the user", () => {
     expect(send(project, written(project, "a.metal", `#include "lost.h"\n${SHADER}`))).toEqual(inPart("lost.h"));
     expect(send(project, edited(project, "a.metal", "saturate", "abs"))).toBeUndefined();
     expect(send(project, edited(project, "a.metal", "lost.h", "gone.h"))).toEqual(inPart("gone.h"));
+  });
+
+  test.each([
+    ['// #include "lost.h"', '#include "lost.h"'],
+    ["// to come", '#include "outer.h"'],
+    ["#define WHOLE 0", "#define WHOLE 1"],
+  ])("of an include that comes in when %s becomes %s", (line, newLine) => {
+    const text = `${line}\n#if WHOLE\n#include "lost.h"\n#endif\n${SHADER}`;
+    const project = tempProject({ "a.metal": text, "outer.h": '#include "lost.h"' });
+    expect(send(project, edited(project, "a.metal", line, newLine))).toEqual(inPart("lost.h"));
+    expect(send(project, edited(project, "a.metal", "#endif", "#endif\n#define MORE"))).toBeUndefined();
   });
 
   test("of the cause, where an include is there and cannot be read", () => {

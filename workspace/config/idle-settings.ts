@@ -1,15 +1,14 @@
 // Settings that are valid and have no effect. With a slip in one, a check would run on less than the user thinks.
 import { relative } from "node:path";
-import type { MetalSettings, Settings } from "../../core/analysis.js";
+import type { MetalSettings } from "../../core/analysis.js";
 import { languageOf } from "../../core/language.js";
-import { addTo } from "../../core/memo.js";
-import type { Environment } from "../../engine/environment.js";
 import type { FileResult } from "../../engine/lint-file.js";
+import type { Tree } from "../../engine/tree.js";
 import { NEWEST_VERSION } from "../../grammars/metal/preprocess/macro.js";
 import { statOf } from "../files.js";
-import { namedByEnvironment } from "../knowledge.js";
+import { locateKnowledge, namedByEnvironment } from "../knowledge.js";
 import type { Workspace } from "../workspace.js";
-import type { DatabasePaths } from "./databases.js";
+import type { LoadedConfig } from "./load.js";
 import { unmatchedSizes } from "./unmatched-sizes.js";
 
 function idleForMetal({ includeDirs, version }: MetalSettings, cwd: string): string[] {
@@ -21,29 +20,40 @@ function idleForMetal({ includeDirs, version }: MetalSettings, cwd: string): str
   return notices;
 }
 
-const missingDatabases = ({ math, tracking }: DatabasePaths, cwd: string): string[] =>
-  [namedByEnvironment("math", process.env) ?? math, tracking].flatMap((path) =>
-    path && !statOf(path) ? `The database "${relative(cwd, path)}" does not exist, so it gives no false lemmas.` : [],
-  );
+/** A path that only states the default names nothing: the first write creates that database. */
+function missingDatabases({ knowledge, patternRoot }: LoadedConfig, cwd: string): string[] {
+  const named = [namedByEnvironment("math", process.env) ?? knowledge.math, knowledge.tracking];
+  const missing = named.flatMap((path) => (path && !statOf(path) ? path : []));
+  const usual = missing.length > 0 ? Object.values(locateKnowledge(patternRoot, {}, {})) : [];
+  return missing
+    .filter((path) => !usual.includes(path))
+    .map((path) => `The database "${relative(cwd, path)}" does not exist, so it gives no false lemmas.`);
+}
 
 /** Notes each in the workspace, for the configurations of the files that were linted. */
 export async function noteIdleSettings(
   results: readonly FileResult[],
   workspace: Workspace,
-  environment: Environment,
+  tree: Tree,
 ): Promise<void> {
-  const { configs, cwd, stopwatch } = workspace;
-  const shaders = new Map<Settings, string[]>();
-  const databases = new Set<DatabasePaths>();
+  const { configs, cwd, roots } = workspace;
+  const forMetal = new Set<MetalSettings>();
+  const forLean = new Set<LoadedConfig>();
+  const linted: string[] = [];
+  const folders = new Set<string>();
   for (const { path, ran } of results.filter((result) => result.ran.length > 0)) {
     const { settings, source } = await configs.forFile(path);
-    if (languageOf(path) === "metal") addTo(shaders, settings, path);
-    else if (ran.includes("lean/false-lemma")) databases.add(source.knowledge);
+    if (ran.includes("lean/false-lemma")) forLean.add(source);
+    if (languageOf(path) !== "metal") continue;
+    forMetal.add(settings.metal);
+    linted.push(path);
+    folders.add(roots.ofFile(path)).add(source.patternRoot);
   }
-  const notices = [...databases].flatMap((paths) => missingDatabases(paths, cwd));
-  for (const [{ metal }, paths] of shaders) {
-    const around = await environment.surroundingsOf(paths[0] ?? "");
-    notices.push(...idleForMetal(metal, cwd), ...unmatchedSizes(paths, around, stopwatch));
-  }
+  const names = new Set([...forMetal].flatMap(({ threadgroupSize }) => Object.keys(threadgroupSize)));
+  const notices = [
+    ...[...forLean].flatMap((config) => missingDatabases(config, cwd)),
+    ...[...forMetal].flatMap((settings) => idleForMetal(settings, cwd)),
+    ...(await unmatchedSizes({ names, linted, folders }, tree, workspace.environment(tree))),
+  ];
   for (const notice of notices) workspace.notices.add(notice);
 }

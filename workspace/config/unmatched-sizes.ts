@@ -1,42 +1,58 @@
 // A threadgroup size that is stated for a name which no kernel has. Its kernel would be checked at a guessed size.
 import { isShader } from "../../analysis/metal/includes.js";
 import { functionNames } from "../../analysis/metal/threads/named-kernels.js";
-import { didYouMean } from "../../core/spelling.js";
+import { languageOf } from "../../core/language.js";
+import { didYouMean, isSlipFor } from "../../core/spelling.js";
 import { createContext } from "../../engine/context.js";
-import type { Surroundings } from "../../engine/environment.js";
+import type { Environment } from "../../engine/environment.js";
 import { Problems } from "../../engine/problems.js";
-import type { Stopwatch } from "../../engine/stopwatch.js";
+import type { Tree } from "../../engine/tree.js";
 
 const DECLARED_OR_QUOTED = /\b(\w+)\s*\(|"([^"\n]*)"/g;
 
 /** Most names stand in the text as they are. Only one that a macro puts together needs the preprocessor. */
-function strikeWritten(pending: Set<string>, paths: Iterable<string>, { project }: Surroundings): void {
+function strikeWritten(pending: Set<string>, paths: Iterable<string>, tree: Tree): void {
   for (const path of paths) {
-    for (const [, name, quoted] of project.read(path)?.text.matchAll(DECLARED_OR_QUOTED) ?? [])
-      pending.delete(name ?? quoted ?? "");
     if (pending.size === 0) return;
+    for (const [, name, quoted] of tree.read(path)?.text.matchAll(DECLARED_OR_QUOTED) ?? [])
+      pending.delete(name ?? quoted ?? "");
   }
 }
 
-/** A sentence for each such name. `linted` are the files that share these settings; the whole project is searched. */
-export function unmatchedSizes(linted: readonly string[], around: Surroundings, stopwatch: Stopwatch): string[] {
-  const { project, config } = around;
-  const pending = new Set(Object.keys(config.settings.metal.threadgroupSize));
-  if (pending.size > 0) strikeWritten(pending, linted, around);
+/** As the shader's own settings build it. */
+async function namesIn(path: string, environment: Environment): Promise<readonly string[]> {
+  const around = await environment.surroundingsOf(path).catch(() => undefined);
+  const file = around?.project.read(path);
+  if (!around || !file) return [];
+  const context = createContext({ file }, around, environment.stopwatch);
+  return new Problems().attempt(functionNames.name, () => context.get(functionNames)) ?? [];
+}
+
+export interface StatedSizes {
+  readonly names: ReadonlySet<string>;
+  readonly linted: readonly string[];
+  /** The folders whose other shaders may have the names too. */
+  readonly folders: ReadonlySet<string>;
+}
+
+/** A sentence for each such name. */
+export async function unmatchedSizes(stated: StatedSizes, tree: Tree, environment: Environment): Promise<string[]> {
+  const { linted, folders } = stated;
+  const pending = new Set(stated.names);
+  strikeWritten(pending, linted, tree);
   if (pending.size === 0) return [];
-  const paths = [...new Set([...linted, ...project.list("metal")])];
-  strikeWritten(pending, paths.slice(linted.length), around);
+  const others = [...folders].flatMap((folder) => tree.list(folder)).filter((path) => languageOf(path) === "metal");
+  const paths = [...new Set([...linted, ...others])];
+  strikeWritten(pending, paths.slice(linted.length), tree);
   const known = new Set<string>();
   for (const path of paths.filter(isShader)) {
-    const file = pending.size > 0 && project.read(path);
-    if (!file) continue;
-    const context = createContext({ file }, around, stopwatch);
-    for (const name of new Problems().attempt(functionNames.name, () => context.get(functionNames)) ?? []) {
+    for (const name of pending.size > 0 ? await namesIn(path, environment) : []) {
       known.add(name);
       pending.delete(name);
     }
   }
-  return [...pending].map(
-    (name) => `metal.threadgroupSize has no effect for "${name}": no kernel has that name.${didYouMean(name, known)}`,
-  );
+  return [...pending].map((name) => {
+    const near = [...known].filter((other) => isSlipFor(name, other));
+    return `metal.threadgroupSize has no effect for "${name}": no kernel has that name.${didYouMean(name, near)}`;
+  });
 }

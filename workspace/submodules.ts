@@ -1,0 +1,39 @@
+// What a repository records of its submodules.
+import { join } from "node:path";
+import { statOf } from "./files.js";
+import { fieldsOf, git, tryGit } from "./git.js";
+
+const SUBMODULE_MODE = "160000";
+
+/** What a commit has at a path. A submodule's type is `commit`. */
+export function entryAt(repository: string, commit: string, path: string): { type: string; id: string } | undefined {
+  const [, type, id] = git(repository, ["ls-tree", "-z", commit, "--", path]).toString().split(/\s/);
+  return type && id ? { type, id } : undefined;
+}
+
+/** The commit that the index has for each, by its path. Empty for a broken repository, which fails where it is read. */
+export function stagedSubmodules(repository: string): Map<string, string> {
+  const entries = fieldsOf(tryGit(repository, ["ls-files", "-z", "--stage"]).stdout);
+  return new Map(
+    entries
+      .filter((entry) => entry.startsWith(SUBMODULE_MODE))
+      .map((entry) => [entry.slice(entry.indexOf("\t") + 1), entry.split(" ")[1] ?? ""]),
+  );
+}
+
+/** What a commit records for the submodules that have since been removed or moved. */
+export function droppedSubmodules(repository: string, commit: string): string[] {
+  const options = ["--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=D"];
+  return fieldsOf(git(repository, ["diff-index", ...options, commit, "--"]))
+    .filter((field, at) => at % 2 === 0 && field.startsWith(`:${SUBMODULE_MODE}`))
+    .map((header) => header.split(" ")[2] ?? "");
+}
+
+/** The folders of the submodules that are checked out, at any depth. */
+export function submodulesOf(repository: string): string[] {
+  if (!statOf(join(repository, ".gitmodules"))) return [];
+  return [...stagedSubmodules(repository).keys()]
+    .map((path) => join(repository, path))
+    .filter((folder) => statOf(join(folder, ".git")))
+    .flatMap((folder) => [folder, ...submodulesOf(folder)]);
+}
