@@ -93,6 +93,7 @@ describe("a long table", () => {
 
   it.each([
     ["-0.5f", 90_000],
+    ["1.0 / 255.0", 70_000],
     ["{1, -2, {3}, {}}", 20_000],
     ["float3(0.5f, +1, LAST)", 30_000],
     ["metal::half2{1, 2}", 40_000],
@@ -100,6 +101,10 @@ describe("a long table", () => {
     const elements = elementsOf(table(`${row},`.repeat(count)));
     expect(elements).toHaveLength(count);
     expect(print(elements.at(-1))).toBe(print(elementsOf(table(row))[0]));
+  });
+
+  it("needs no `=`", () => {
+    expect(elementsOf(`constant T table[]{${"7,".repeat(150_000)}};`)).toHaveLength(150_000);
   });
 
   it.each([

@@ -32,9 +32,9 @@ const VIRTUAL_SPECIFIERS = wordSet("final override");
 
 const FEWEST_TABLE_TOKENS = 16;
 const FEWEST_MIXED_TABLE_TOKENS = 1000;
-const IN_TABLES = wordSet(", + - { } ( ) ::");
+const IN_TABLES = wordSet(", + - * / { } ( ) ::");
 
-/** A long list of numbers, which lowering reads for itself. A very long one may have signs, rows and constructors. */
+/** A long list of numbers, which lowering reads for itself. A very long one may have arithmetic, rows and constructors. */
 function isTable(code: Code, open: number): boolean {
   const { from, to } = code.inside(open);
   if (to - from >= FEWEST_MIXED_TABLE_TOKENS) {
@@ -117,7 +117,7 @@ class Speller {
   private brace(at: number): number {
     // Members are parsed one by one, so that a fault in one spares the others.
     if (at === this.structBody) return this.add("{ }", at, this.code.next(at));
-    if (this.previous === "=" && this.parentheses === 0 && isTable(this.code, at))
+    if ((this.previous === "=" || this.previous === "]") && this.parentheses === 0 && isTable(this.code, at))
       return this.add("{ }", at, this.code.next(at));
     this.isInBody ||= this.parentheses === 0;
     // The grammar has no `= {}` for a default argument.
