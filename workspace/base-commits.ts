@@ -4,7 +4,7 @@ import { UserError } from "../core/error.js";
 import { memoize } from "../core/memo.js";
 import { isInside, relativePosix } from "../core/path.js";
 import { repositoryRootOf } from "./files.js";
-import { commitNamed, isCommit, mergeBase } from "./git.js";
+import { commitNamed, isCommit, isShallow, mergeBase } from "./git.js";
 import { droppedSubmodules, entryAt, stagedSubmodules } from "./submodules.js";
 
 export interface BaseCommit {
@@ -45,9 +45,20 @@ export class BaseCommits {
     const entry = entryAt(outer, commit, path);
     if (entry?.type === "tree") return undefined;
     if (entry?.type === "commit") return inSubmodule(repository, entry.id, staged);
-    if (staged !== undefined) return droppedSubmodules(outer, commit).find((id) => isCommit(repository, id));
-    // In a clone that the run only came across, `main` or `HEAD~1` would be another project's commit.
-    return mergeBase(repository, this.named.has(repository) ? this.base : commitNamed(this.home ?? outer, this.base));
+    if (staged === undefined) return this.inClone(repository, outer);
+    const dropped = droppedSubmodules(outer, commit);
+    // A shallow one cannot show that it is not one of those, moved.
+    const moved = dropped.find((id) => isCommit(repository, id)) ?? (isShallow(repository) ? dropped[0] : undefined);
+    return moved && inSubmodule(repository, moved, staged);
+  }
+
+  /** In a clone that the run only came across, `main` or `HEAD~1` would be another project's commit. */
+  private inClone(repository: string, outer: string): string {
+    const { base } = this;
+    if (base === "HEAD" || this.named.has(repository)) return mergeBase(repository, base);
+    const commit = commitNamed(this.home ?? outer, base);
+    if (isCommit(repository, commit)) return mergeBase(repository, commit);
+    throw new UserError(`It lacks this project's "${base}". Name it to use its own, or list it under \`ignore\`.`);
   }
 }
 
@@ -55,5 +66,5 @@ function inSubmodule(repository: string, recorded: string, staged: string | unde
   if (!isCommit(repository, recorded))
     throw new UserError(`It lacks the commit ${recorded} that the base records. Fetch the submodule in full.`);
   // A checkout that only lags behind what is recorded has lost nothing.
-  return staged === recorded ? mergeBase(repository, recorded) : recorded;
+  return commitNamed(repository, "HEAD") === staged ? recorded : mergeBase(repository, recorded);
 }

@@ -1,5 +1,5 @@
 import { codeOf, UserError } from "../core/error.js";
-import { causeOf } from "./files.js";
+import { causeOf, repositoryRootOf } from "./files.js";
 import { dependency } from "./package.js";
 
 const MAX_OUTPUT_BYTES = 2 ** 30;
@@ -11,12 +11,22 @@ export interface GitResult {
   readonly complaint: string;
 }
 
+/** Git sets these for its own hooks, and they hold only for the repository that the hook runs in. */
+const OF_ONE_REPOSITORY = /^GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|(?:ALTERNATE_)?OBJECT_DIRECTOR\w+)$/;
+
+function environmentIn(folder: string): NodeJS.ProcessEnv {
+  const all = Object.entries(process.env);
+  const general = all.filter(([name]) => !OF_ONE_REPOSITORY.test(name));
+  const holdsHere = general.length === all.length || repositoryRootOf(folder) === repositoryRootOf(process.cwd());
+  return holdsHere ? process.env : Object.fromEntries(general);
+}
+
 /** Runs git with no shell. It takes no lock, so it never gets in the way of the user's own git. */
 export function tryGit(repository: string, args: readonly string[], input?: string): GitResult {
   const { status, stdout, stderr, error } = dependency("node:child_process").spawnSync(
     "git",
     ["--no-optional-locks", "--literal-pathspecs", ...args],
-    { cwd: repository, input, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
+    { cwd: repository, env: environmentIn(repository), input, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
   );
   // A git that fails at once closes its input, and its complaint says more than the broken pipe does.
   if (error && codeOf(error) !== "EPIPE") {
@@ -64,6 +74,9 @@ export const commitNamed = (repository: string, revision: string): string =>
     .toString()
     .trim();
 
+export const isShallow = (repository: string): boolean =>
+  git(repository, ["rev-parse", "--is-shallow-repository"]).toString().trim() === "true";
+
 const SHALLOW_ADVICE =
   "This is a shallow clone: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`, " +
   "and make sure that the base branch is fetched.";
@@ -74,11 +87,10 @@ export function mergeBase(repository: string, revision: string): string {
   const { isOk, stdout } = tryGit(repository, ["merge-base", revision, "HEAD"]);
   if (isOk) return stdout.toString().trim();
 
-  const isShallow = git(repository, ["rev-parse", "--is-shallow-repository"]).toString().trim() === "true";
   if (!isCommit(repository, "HEAD"))
     throw new UserError("There is no base to compare with: the repository has no commit yet.");
   const problem = isCommit(repository, revision)
     ? `The base "${revision}" has no commit in common with HEAD.`
     : `The base "${revision}" is no commit of this repository.`;
-  throw new UserError(isShallow ? `${problem} ${SHALLOW_ADVICE}` : problem);
+  throw new UserError(isShallow(repository) ? `${problem} ${SHALLOW_ADVICE}` : problem);
 }

@@ -1,7 +1,8 @@
 // Submodules, worktrees and clones inside the repository, under a base and in the Stop hook.
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { block, send } from "../support/hook.js";
-import { tempRepository } from "../support/project.js";
+import { tempProject, tempRepository } from "../support/project.js";
 import { HOLED, lintProject, PROVED } from "../support/samples.js";
 
 const REST = "def a := 1\n";
@@ -70,7 +71,11 @@ test("a revision is read in another project's clone only where that is named", a
   const project = tempRepository({ "Main.lean": REST });
   project.commit();
   project.git("clone", "-q", slipped().root, "lib");
-  expect(await against(project, "HEAD~1")).toMatchObject({ reports: [], notices: [expect.stringContaining("lib")] });
+  expect(await against(project, "HEAD~1")).toMatchObject({
+    reports: [],
+    notices: [expect.stringMatching(/"lib".*lacks this project's "HEAD~1"/)],
+  });
+  expect((await against(project, "HEAD")).notices).toBeUndefined();
   expect(await since(project, ["lib"], "HEAD~1")).toEqual(LOST);
 });
 
@@ -122,5 +127,28 @@ test("a broken submodule is named, and the rest is still judged", async () => {
   expect(await against(project, "HEAD")).toMatchObject({
     reports: ["C.lean:1 error lean/sorry-replacement"],
     notices: [expect.stringContaining('"lib" was not compared')],
+  });
+});
+
+test("a moved submodule that is too shallow to tell gets a notice", async () => {
+  const library = tempRepository({ "A.lean": PROVED });
+  const origin = addSubmodule(tempRepository(), library);
+  library.commit({ "A.lean": HOLED });
+  origin.git("-C", "lib", "pull", "-q");
+  origin.git("mv", "lib", "moved");
+  origin.git("config", "-f", ".gitmodules", "submodule.lib.url", pathToFileURL(library.root).href);
+  origin.commit();
+  const clone = tempProject();
+  clone.git("-c", "protocol.file.allow=always", "clone", "--recursive", "--shallow-submodules", origin.root, ".");
+  expect((await against(clone, "HEAD~1")).notices).toEqual([expect.stringContaining("Fetch the submodule in full")]);
+});
+
+test("the variables that git sets for its own hooks do not reach a submodule", () => {
+  const project = withSubmodule();
+  project.write({ "lib/A.lean": HOLED });
+  const env = { GIT_INDEX_FILE: ".git/index", GIT_DIR: project.path(".git") };
+  expect(project.run(["--base", "HEAD"], { env })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("lean/sorry-replacement"),
   });
 });
