@@ -4,7 +4,7 @@ import type { Attribute, Declaration, StructDeclaration, VariableDeclaration } f
 import { entityOf, namesDeclaredBy, withDefinition } from "./declarations.js";
 import { constantValue, lastPart, resolveType } from "./resolve.js";
 import { type Entity, keyOf, type Placed, type Scope, typeEntity } from "./scope.js";
-import { type Field, type Layout, layoutOf, type StructType } from "./types.js";
+import { type Field, type Layout, layoutOf, type StructType, type Type, UNKNOWN_TYPE } from "./types.js";
 
 const alignUp = (offset: number, alignment: number): number => Math.ceil(offset / alignment) * alignment;
 
@@ -36,6 +36,7 @@ class Struct implements StructType {
   private knownFields: readonly Field[] | undefined;
   private knownLayout: Layout | undefined;
   private hasUnknownBase = false;
+  private isLayingOut = false;
 
   constructor(
     readonly declaration: StructDeclaration,
@@ -108,8 +109,23 @@ class Struct implements StructType {
 
   private findFields(): readonly Field[] {
     this.knownFields = [];
-    this.knownFields = this.outer.program.nested(() => this.layOut()) ?? [];
+    this.isLayingOut = true;
+    try {
+      this.knownFields = this.outer.program.nested(() => this.layOut()) ?? [];
+    } finally {
+      this.isLayingOut = false;
+    }
     return this.knownFields;
+  }
+
+  /** A struct that holds itself does not compile, and no walk of its fields would end. */
+  private fieldType(declaration: VariableDeclaration): Type {
+    const type = resolveType(declaration.type, this.scope);
+    let held = type;
+    while (held.kind === "array") held = held.of;
+    if (!(held instanceof Struct)) return type;
+    held.fields();
+    return held.isLayingOut ? UNKNOWN_TYPE : type;
   }
 
   layout(): Layout | undefined {
@@ -123,7 +139,7 @@ class Struct implements StructType {
     const own = (this.declaration.members ?? []).filter(isField).map((declaration) => ({
       declaration,
       scope: this.scope,
-      type: resolveType(declaration.type, this.scope),
+      type: this.fieldType(declaration),
     }));
     let end = this.hasUnknownBase ? Number.NaN : 0;
     let alignment = requestedAlignment(this.declaration.attributes, this.scope) ?? Number.NaN;
