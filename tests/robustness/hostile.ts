@@ -41,6 +41,15 @@ export const PAST_A_LIMIT: Record<string, [string, RegExp]> = {
   "escaping.metal": [`#define G(x) #x\n#define F(x) G(x)\nauto s = ${nested("F(", '"\\\\"', ")", 40)};`, /characters/],
   "statements.metal": [kernel(";".repeat(300_000)), /One declaration/],
   "numbers.metal": [`constant int table[] = {${"7,".repeat(1_900_000)}};`, /code comes to/],
+  "wide-array.metal": [kernel("threadgroup float all[4294967295]; all += out[i]; out[i] = all[i];"), /step/],
+  "wide-copies.metal": [
+    kernel(`threadgroup B b; ${"b = *(device B*)(out + i);".repeat(3000)}`, "struct B { char bytes[32767]; };"),
+    /step/,
+  ],
+  "many-copies.metal": [
+    kernel(`threadgroup B b; ${"b = *(device B*)(out + i);".repeat(12_000)}`, "struct B { char bytes[255]; };"),
+    /step/,
+  ],
   "functions.metal": [
     repeat(90_000, (n) => `int f${n}(int a) { return a + a * a - (a << 2) + a / 3; }`),
     /code comes to/,

@@ -35,6 +35,14 @@ export interface Suspect {
   readonly hazard: SkippedWrite;
 }
 
+/** Up to here a loop is quicker than a call of `fill`. */
+const FEW_BYTES = 16;
+
+function markWritten(written: Uint8Array, start: number, size: number): void {
+  if (size > FEW_BYTES) written.fill(1, start, start + size);
+  else for (let byte = start; byte < start + size; byte++) written[byte] = 1;
+}
+
 export class InitializationTracker {
   /** The reads that found a cell unwritten. Often the sign of a wrong threadgroup size. */
   readonly unwrittenReads = new Set<string>();
@@ -92,11 +100,11 @@ export class InitializationTracker {
       return;
     }
     if ((offset.taint | (mask.parting?.taint ?? 0)) & Taint.Argument) this.hasGuessedWrite = true;
-    for (const thread of mask.threads) {
+    for (const thread of offset.lanes || doubt ? mask.threads : [mask.first]) {
       const start = offset.at(thread);
       if (start < 0) continue;
       // A second chance, by the other arm or by another thread, is taken as covering the cell.
-      if (!doubt || maybe.has(start)) for (let byte = start; byte < start + size; byte++) written[byte] = 1;
+      if (!doubt || maybe.has(start)) markWritten(written, start, size);
       else if (!written[start]) maybe.set(start, { thread, doubt });
       if (doubt && !written[start]) written.fill(1, start + 1, start + size);
     }

@@ -18,6 +18,8 @@ import { placeBarrier } from "./remedy.js";
 import { type Conflict, Shadow } from "./shadow.js";
 
 const CELLS_PER_STEP = 100;
+/** A hundred times what the largest real kernels take. docs/limits.md states it in cells. */
+const MAX_REPLAY_STEPS = 200_000;
 
 /** A site's first and last entry in one interval, and who ran it there. */
 interface Visit {
@@ -117,10 +119,15 @@ export class RaceTracker {
     this.guessedBranches++;
   }
 
+  /** Once it is, accesses go unjudged. */
+  get isSpent(): boolean {
+    return this.steps >= MAX_REPLAY_STEPS;
+  }
+
   flush(): void {
     const { entries, written } = this;
     if (written.size > 0) {
-      const shadow = new Shadow(entries);
+      const shadow = new Shadow(entries, (MAX_REPLAY_STEPS - this.steps) * CELLS_PER_STEP);
       for (const conflict of shadow.conflicts(written)) this.record(conflict);
       this.steps += Math.floor(shadow.cellsVisited / CELLS_PER_STEP);
       this.intervals.push(entries);

@@ -19,7 +19,11 @@ import type { Kernel } from "./kernel.js";
 import { defaultGuess, type Launch, threadsIn } from "./launch.js";
 import { RaceTracker } from "./races.js";
 import { Holds } from "./relevance.js";
-import { MAX_THREADGROUP_BYTES } from "./shadow.js";
+import { extentOf, MAX_THREADGROUP_BYTES } from "./shadow.js";
+
+const WIDE_BYTES = 256;
+/** As many as the cells that one run may compare. */
+const MAX_WIDE_BYTES = 20_000_000;
 
 /** Ends a run whose launch the kernel's own arrays rule out, or that took a shortcut which turned out to matter. */
 class RuledOut extends Error {
@@ -52,6 +56,7 @@ export class Run implements Observer {
   readonly barriersRun = new Set<Span>();
   /** Made when it is first asked for, which is after the run. */
   private placesRun: ReadonlySet<string> | undefined;
+  private wideBytes = 0;
 
   constructor(
     readonly kernel: Kernel,
@@ -90,6 +95,7 @@ export class Run implements Observer {
       else throw error;
     }
     if (!this.better) this.races.flush();
+    this.ranOutOfSteps ||= this.races.isSpent;
     this.isUnfit ||= this.hasGuessedOverlap;
     this.steps = machine.steps + this.races.steps;
   }
@@ -126,6 +132,7 @@ export class Run implements Observer {
     const unsafe = this.races.shortcutsAgainst(access);
     if (unsafe) this.repeatWithout(unsafe);
     if (access.offset.taint & Taint.Opaque) this.gap(access.at, "an address could not be followed");
+    this.chargeIfWide(access);
     this.checkExtent(access);
     const seen = this.accessesRun.get(access.at) ?? [];
     if (!seen.some(({ region, kind }) => region === access.region && kind === access.kind)) {
@@ -133,6 +140,14 @@ export class Run implements Observer {
     }
     this.races.access(access);
     this.initialization.access(access);
+  }
+
+  /** One copy of a large object by many threads can be the work of a whole run. */
+  private chargeIfWide({ size, region, offset, kind, mask }: Access): void {
+    if (size <= WIDE_BYTES) return;
+    const threads = offset.lanes || kind !== "read" ? mask.threads.length : 1;
+    this.wideBytes += Math.min(size, extentOf(region)) * threads;
+    if (this.wideBytes > MAX_WIDE_BYTES) throw new OutOfSteps();
   }
 
   private repeatWithout(shortcuts: ReadonlySet<Shortcut>): void {

@@ -165,7 +165,11 @@ export class Shadow {
   private isDecided = false;
   cellsVisited = 0;
 
-  constructor(private readonly entries: readonly Entry[]) {}
+  /** The replay ends once it has visited more than `maxCells`. */
+  constructor(
+    private readonly entries: readonly Entry[],
+    private readonly maxCells: number,
+  ) {}
 
   /** After each conflict the replay goes on as if its barrier were there, so one missing barrier shows once. */
   *conflicts(written: ReadonlySet<Region>): Generator<Conflict> {
@@ -176,6 +180,7 @@ export class Shadow {
       [...byRegion].map(([region, indices]) => [region, cellsFor(region, this.entries, indices)]),
     );
     for (const index of contested) {
+      if (this.cellsVisited > this.maxCells) return;
       const entry = this.entries[index] as Entry;
       this.replay(entry, index, cellsByRegion.get(entry.access.region) as Cells);
       const { conflict } = this;
