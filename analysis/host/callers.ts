@@ -1,5 +1,6 @@
 // Which calls are of a function, and which argument each parameter gets.
-import type { Call, HostFile, Node, Parameter, Routine } from "../../grammars/host/syntax.js";
+import { remember } from "../../core/memo.js";
+import type { Argument, Call, HostFile, Node, Parameter, Routine } from "../../grammars/host/syntax.js";
 import { lastName } from "../../grammars/host/walk.js";
 import { enclosing, outlineOf, ownerOf } from "./outline.js";
 
@@ -19,14 +20,32 @@ export function argumentFor(
   if (labelled) return labelled.value;
   const isPython = from.language === "python";
   if (parameter.label && !isPython) return undefined;
-  const position = Math.max(0, parameters.filter(({ label }) => isPython || !label).indexOf(parameter));
-  const unlabelled = call.arguments.filter(({ label }) => !label).map(({ value }) => value);
-  const isSpread = (node: Node): boolean => node.kind === "unary" && node.operator === "...";
-  const isAfterRest = parameters.slice(0, position).some(({ name }) => name.startsWith("*"));
-  return isAfterRest || unlabelled.slice(0, position + 1).some(isSpread) ? "unknown" : unlabelled[position];
+  const position = positionOf(parameter, parameters, isPython);
+  for (let at = 0; at < position; at++) if (parameters[at]?.name.startsWith("*")) return "unknown";
+  return unlabelledAt(position, call);
 }
 
-function fits(routine: Routine, call: Call, host: HostFile): boolean {
+/** Among those that a call may give without a label. */
+function positionOf(parameter: Parameter, parameters: readonly Parameter[], isPython: boolean): number {
+  for (let at = 0, position = 0; at < parameters.length; at++) {
+    if (parameters[at] === parameter) return position;
+    if (isPython || !parameters[at]?.label) position++;
+  }
+  return 0;
+}
+
+function unlabelledAt(position: number, { arguments: given }: Call): Node | "unknown" | undefined {
+  for (let at = 0, left = position; at < given.length; at++) {
+    const { label, value } = given[at] as Argument;
+    if (label) continue;
+    if (value.kind === "unary" && value.operator === "...") return "unknown";
+    if (left-- === 0) return value;
+  }
+  return undefined;
+}
+
+/** Whether a call's arguments are those that a function takes. */
+export function fits(routine: Routine, call: Call, host: HostFile): boolean {
   const { parameters } = routine;
   const takesAny = parameters.some(({ name }) => name.startsWith("*"));
   const hasLabels = call.arguments.every(({ label }) => !label || parameters.some((it) => it.label === label));
@@ -34,10 +53,14 @@ function fits(routine: Routine, call: Call, host: HostFile): boolean {
   return parameters.every((it) => it.value !== undefined || argumentFor(routine, it, call, host) !== undefined);
 }
 
+const callers = new WeakMap<Routine, readonly Call[]>();
+
 /** The calls in a function's own file that may be of it, by its name and its parameters. */
-export function callersOf(host: HostFile, routine: Routine, among?: readonly Call[]): Call[] {
+export const callersOf = (host: HostFile, routine: Routine): readonly Call[] =>
+  remember(callers, routine, () => findCallers(host, routine));
+
+function findCallers(host: HostFile, routine: Routine): Call[] {
   const { callsNamed, routinesNamed, parents } = outlineOf(host);
-  if (among) return among.filter((call) => fits(routine, call, host));
   const isMethod = routine.owner !== undefined || parents.get(parents.get(routine) ?? routine)?.kind === "type";
   const owner = isMethod ? (routine.owner ?? ownerOf(host, routine)) : undefined;
   const name = isConstructor(routine, owner) ? owner : routine.name;

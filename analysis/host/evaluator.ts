@@ -1,6 +1,7 @@
 // Follows an expression of host code back to its value, on one path. Nothing is run: only what a value needs is read.
 import { lazy, memoizeWeakly, remember } from "../../core/memo.js";
 import type { Project } from "../../core/project.js";
+import { wordSet } from "../../core/words.js";
 import type {
   Binary,
   Block,
@@ -20,7 +21,7 @@ import type {
   Variable,
 } from "../../grammars/host/syntax.js";
 import { childrenOf, dottedName, lastName, namesIn, objectOf } from "../../grammars/host/walk.js";
-import { argumentFor, callersOf, isConstructor } from "./callers.js";
+import { argumentFor, callersOf, fits, isConstructor } from "./callers.js";
 import { isEnumerator, valueOfEnumerator } from "./enumerators.js";
 import { afterChange, callLibrary, convert } from "./library.js";
 import { fileDeclaring, filesDeclaring, pythonModule } from "./modules.js";
@@ -29,6 +30,7 @@ import {
   alwaysJumps,
   declaredBy,
   enclosing,
+  exitsBefore,
   lastBefore,
   mayJump,
   outlineOf,
@@ -61,7 +63,7 @@ const MOST_NESTED = 400;
 const MOST_CALLS_DEEP = 8;
 const MOST_PATHS = 48;
 
-const SELF = /^(?:self|Self|this|cls)$/;
+const SELF = wordSet("self Self this cls");
 const NEGATED: Readonly<Record<string, string>> = { "!=": "==", ">=": "<", "<=": ">" };
 
 const isNull = (value: Value): boolean => value.kind === "constant" && value.value === null;
@@ -69,6 +71,11 @@ const isNull = (value: Value): boolean => value.kind === "constant" && value.val
 const starImportsOf = memoizeWeakly(({ root }: HostFile): readonly Import[] =>
   root.statements.filter((it): it is Import => it.kind === "import" && it.name === "*"),
 );
+
+/** Of one run's expressions. */
+type Values = Map<Node, Value | "following" | undefined>;
+
+const noValues = (): Values => new Map();
 
 export class Evaluator {
   /** The calls to leave as unknown values, though they may be of the project's own functions. */
@@ -79,7 +86,7 @@ export class Evaluator {
   private nested = 0;
   private readonly frames = new Map<Node, Frame>();
   private readonly sites = new Map<Frame, CallSite | undefined>();
-  private readonly values = new Map<Frame, Map<Node, Value>>();
+  private readonly values = new Map<Frame, Values>();
   private readonly reached = new Map<Frame, Set<Node>>();
   /** The statements whose effect is being followed, and which cannot rest on themselves. */
   private readonly storing = new Set<Node>();
@@ -116,11 +123,7 @@ export class Evaluator {
         conditions.unshift(holding(parent.condition, at === parent.whenTrue));
       if (parent.kind === "match" && at !== parent.subject) conditions.unshift(() => this.takeArm(parent, at, frame));
       if (parent.kind !== "block" || parent === host.root) continue;
-      const exits = parent.statements.slice(0, parent.statements.indexOf(at)).flatMap((it) => {
-        const stays = it.kind === "if" && alwaysJumps(it.whenTrue) !== alwaysJumps(it.whenFalse);
-        return stays ? [holding(it.condition, !alwaysJumps(it.whenTrue))] : [];
-      });
-      conditions.unshift(...exits);
+      conditions.unshift(...exitsBefore(at, parent).map((it) => holding(it.condition, !alwaysJumps(it.whenTrue))));
     }
     for (const condition of conditions) this.assume(condition);
     return frame;
@@ -131,19 +134,22 @@ export class Evaluator {
   }
 
   valueOf(node: Node, frame: Frame): Value {
-    const known = remember(this.values, frame, () => new Map<Node, Value>());
-    let value = known.get(node);
-    if (!value) {
-      // What is met again while it is being followed rests on itself.
-      known.set(node, unknownAt(node, frame));
-      try {
-        value = this.bounded(() => this.compute(node, frame)) ?? unknownAt(node, frame);
-      } finally {
-        known.delete(node);
-      }
+    const known = remember(this.values, frame, noValues);
+    const found = known.get(node) ?? this.follow(node, frame, known);
+    // What is met again while it is being followed rests on itself.
+    const value = found === "following" ? unknownAt(node, frame) : found;
+    return (value.kind === "unknown" && this.settled.size > 0 && this.settled.get(value.key)) || value;
+  }
+
+  private follow(node: Node, frame: Frame, known: Values): Value {
+    let value: Value | undefined;
+    known.set(node, "following");
+    try {
+      value = this.bounded(() => this.compute(node, frame)) ?? unknownAt(node, frame);
+      return value;
+    } finally {
       known.set(node, value);
     }
-    return (value.kind === "unknown" && this.settled.get(value.key)) || value;
   }
 
   /** The value of a name at a place. */
@@ -219,7 +225,7 @@ export class Evaluator {
           entries: node.entries.map(([key, it]) => [this.later(key, frame), this.later(it, frame)]),
         };
       case "name":
-        return SELF.test(node.name) ? this.selfAt(node, frame) : this.lookUp(node.name, node, frame);
+        return SELF.has(node.name) ? this.selfAt(node, frame) : this.lookUp(node.name, node, frame);
       case "member":
         return this.member(node, frame);
       case "index":
@@ -787,7 +793,7 @@ export class Evaluator {
     const sets = (assignmentsTo.get(name) ?? []).filter((it) => {
       const [{ target }, routine] = [it, enclosing(host, it, "function")];
       if (!routine || ownerOf(host, it) !== type) return false;
-      if (target.kind === "member") return SELF.test(lastName(target.object) ?? "");
+      if (target.kind === "member") return SELF.has(lastName(target.object) ?? "");
       const isLocal =
         parameterOf(routine, name) || routine.body.statements.some((local) => declaredBy(local).includes(name));
       return (
@@ -866,7 +872,7 @@ export class Evaluator {
           isPath && !/^(?:std|core|MTL|NS)\b|^[A-Z]\w*$/.test(path)
             ? this.elsewhere(host, name, lastName(node.object))
             : undefined;
-        const field = SELF.test(path) ? this.memberOfType(host, ownerOf(host, node) ?? "", name, frame) : undefined;
+        const field = SELF.has(path) ? this.memberOfType(host, ownerOf(host, node) ?? "", name, frame) : undefined;
         return found ?? field ?? unknownAt(node, frame, `${object.key}.${name}`);
       }
       default:
@@ -939,7 +945,7 @@ export class Evaluator {
     const { routinesNamed, parents } = outlineOf(host);
     const overloads = routinesNamed.get(node.name ?? "")?.filter((it) => parents.get(it) === parents.get(node)) ?? [];
     if (overloads.length < 2 || host.language === "python") return node;
-    const fitting = overloads.filter((it) => callersOf(host, it, [call]).length > 0);
+    const fitting = overloads.filter((it) => fits(it, call, host));
     return fitting.length === 1 ? fitting[0] : undefined;
   }
 
@@ -1032,8 +1038,13 @@ function truthOf(value: Value): boolean | undefined {
 }
 
 /** Swift's `$0` is a closure's first parameter. */
-const parameterOf = ({ parameters, at }: Routine, name: string): Parameter | undefined =>
-  name === "$0" ? { name, at } : parameters.find((it) => it.name.replace(/^(?:\*+|mut |&)/, "") === name);
+const parameterOf = (routine: Routine, name: string): Parameter | undefined =>
+  name === "$0" ? { name, at: routine.at } : parametersByName(routine).get(name);
+
+const parametersByName = memoizeWeakly(
+  ({ parameters }: Routine): ReadonlyMap<string, Parameter> =>
+    new Map(parameters.toReversed().map((it) => [it.name.replace(/^(?:\*+|mut |&)/, ""), it])),
+);
 
 const targetOf = ({ target, start }: Loop): Node | undefined =>
   target ?? (start?.kind === "variable" ? start.target : undefined);

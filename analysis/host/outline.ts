@@ -1,7 +1,17 @@
 // What can be told of a host file without following a value: what holds a node, and what each statement writes.
 import { addTo, partitionPoint } from "../../core/collections.js";
 import { memoizeWeakly, remember } from "../../core/memo.js";
-import type { Assignment, Block, Call, HostFile, Node, Routine, TypeDeclaration } from "../../grammars/host/syntax.js";
+import { wordSet } from "../../core/words.js";
+import type {
+  Assignment,
+  Block,
+  Call,
+  HostFile,
+  If,
+  Node,
+  Routine,
+  TypeDeclaration,
+} from "../../grammars/host/syntax.js";
 import { childrenOf, lastName, namesIn, objectOf, walk } from "../../grammars/host/walk.js";
 
 export interface Outline {
@@ -133,41 +143,55 @@ const writes = new WeakMap<Node, ReadonlySet<string>>();
 
 /** The names whose values may differ after a statement. */
 export function writesOf(node: Node, hasBlockScope: boolean): ReadonlySet<string> {
-  const known = writes.get(node) ?? new Set(findWrites(node, hasBlockScope));
-  writes.set(node, known);
-  return known;
+  return writes.get(node) ?? remember(writes, node, () => new Set(findWrites(node, hasBlockScope)));
 }
 
 const writers = new WeakMap<Block, ReadonlyMap<string, readonly Node[]>>();
 
 /** The statements of a block that write a name, in order. */
 export function writersOf(block: Block, name: string, hasBlockScope: boolean): readonly Node[] {
-  const byName = remember(writers, block, () => {
-    const found = new Map<string, Node[]>();
-    for (const statement of block.statements)
-      for (const it of writesOf(statement, hasBlockScope)) addTo(found, it, statement);
-    return found;
-  });
-  return byName.get(name) ?? [];
+  return (writers.get(block) ?? indexWriters(block, hasBlockScope)).get(name) ?? [];
+}
+
+function indexWriters(block: Block, hasBlockScope: boolean): ReadonlyMap<string, readonly Node[]> {
+  const byName = new Map<string, Node[]>();
+  for (const statement of block.statements)
+    for (const name of writesOf(statement, hasBlockScope)) addTo(byName, name, statement);
+  writers.set(block, byName);
+  return byName;
 }
 
 const positionsIn = memoizeWeakly(
   ({ statements }: Block): ReadonlyMap<Node, number> => new Map(statements.map((it, position) => [it, position])),
 );
 
-/** Of some statements of a block, which are in order, the last that stands before another. */
-export function lastBefore(statements: readonly Node[], other: Node, block: Block): Node | undefined {
-  if (statements.length === 0) return undefined;
+/** Of some statements of a block, which are in order, how many stand before another. */
+function countBefore(statements: readonly Node[], other: Node, block: Block): number {
   const positions = positionsIn(block);
   const end = positions.get(other) ?? 0;
-  return statements[partitionPoint(statements.length, (at) => (positions.get(statements[at] as Node) ?? 0) < end) - 1];
+  return partitionPoint(statements.length, (at) => (positions.get(statements[at] as Node) ?? 0) < end);
 }
+
+export const allBefore = (statements: readonly Node[], other: Node, block: Block): Node[] =>
+  statements.slice(0, countBefore(statements, other, block));
+
+export const lastBefore = (statements: readonly Node[], other: Node, block: Block): Node | undefined =>
+  statements.length > 0 ? statements[countBefore(statements, other, block) - 1] : undefined;
+
+const exitsIn = memoizeWeakly(({ statements }: Block): readonly Node[] =>
+  statements.filter((it) => it.kind === "if" && alwaysJumps(it.whenTrue) !== alwaysJumps(it.whenFalse)),
+);
+
+/** The `if` statements before one of a block of which exactly one branch leaves. */
+export const exitsBefore = (statement: Node, block: Block): If[] => allBefore(exitsIn(block), statement, block) as If[];
+
+const NEVER_RETURNS = wordSet("fatalError panic unreachable abort bail");
 
 /** Whether nothing after this statement is reached from it. */
 export function alwaysJumps(node: Node | undefined): boolean {
   if (node?.kind === "block") return node.statements.some(alwaysJumps);
   if (node?.kind === "if") return alwaysJumps(node.whenTrue) && alwaysJumps(node.whenFalse);
-  if (node?.kind === "call") return /^(?:fatalError|panic|unreachable|abort|bail)$/.test(lastName(node.callee) ?? "");
+  if (node?.kind === "call") return NEVER_RETURNS.has(lastName(node.callee) ?? "");
   return node?.kind === "jump";
 }
 

@@ -73,16 +73,20 @@ export function substitute(
   replacement: (match: RegExpExecArray, found: readonly Piece[]) => readonly Piece[],
 ): Text {
   const characters = charactersOf(text);
-  let [index, offset, position] = [0, 0, 0];
+  let index = 0;
+  let offset = 0;
+  let position = 0;
   const takeTo = (end: number): Piece[] => {
     const taken: Piece[] = [];
     for (let piece = text.pieces[index]; piece && position < end; piece = text.pieces[index]) {
       const length = lengthOf(piece);
       const stop = Math.min(length, offset + end - position);
-      if (piece.kind !== "copied") taken.push({ ...piece, text: piece.text.slice(offset, stop) });
+      if (stop - offset === length) taken.push(piece);
+      else if (piece.kind !== "copied") taken.push({ ...piece, text: piece.text.slice(offset, stop) });
       else taken.push({ ...piece, at: { ...piece.at, start: piece.at.start + offset, end: piece.at.start + stop } });
       position += stop - offset;
-      [index, offset] = stop === length ? [index + 1, 0] : [index, stop];
+      if (stop === length) index++;
+      offset = stop === length ? 0 : stop;
     }
     return taken;
   };

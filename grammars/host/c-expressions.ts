@@ -1,5 +1,6 @@
 // The types and expressions of C, C++ and Objective-C.
 import type { Span } from "../../core/source.js";
+import { wordSet } from "../../core/words.js";
 import { numberAt } from "./literals.js";
 import { Reader } from "./reader.js";
 import type { Argument, HostType, Node, Parameter, StringLiteral } from "./syntax.js";
@@ -8,7 +9,10 @@ const MACRO = /^[A-Z_][A-Z\d_]*$/;
 const QUALIFIER =
   /^(?:const|constexpr|constinit|static|extern|inline|virtual|explicit|friend|volatile|mutable|register|thread_local|typename|struct|class|union|enum|restrict|nullable|nonnull|_Null\w+|_Nonnull|__(?:restrict_*|block|weak|strong|bridge\w*|unused|unsafe_unretained|autoreleasing|kindof))$/;
 const ATTRIBUTE = /^(?:__attribute__|alignas|_Alignas|__declspec|API_\w*AVAILABLE)$/;
-const PART_OF_NUMBER_TYPE = /^(?:unsigned|signed|long|short|int|char|double)$/;
+const PARTS_OF_NUMBER_TYPES = wordSet("unsigned signed long short int char double");
+const POINTERS = wordSet("* & &&");
+const ACCESSORS = wordSet(". -> ::");
+const PREFIXES = wordSet("- + ! ~ & * ++ -- new delete");
 const NO_TYPE = /^(?:return|new|delete|throw|else|goto|sizeof|case|operator|in|co_\w+|@\w+)$/;
 const CONSTANTS = new Map<string, boolean | null>([
   ...["true", "YES"].map((word) => [word, true] as const),
@@ -18,6 +22,7 @@ const CONSTANTS = new Map<string, boolean | null>([
 
 /** The expression that names a type, as the callee of its constructor. */
 export function nodeOfType({ name, arguments: typeArguments, at }: HostType): Node {
+  if (!name.includes(".")) return { kind: "name", at, name, typeArguments };
   const [head = "", ...rest] = name.split(".");
   const first: Node = { kind: "name", at, name: head, typeArguments };
   return rest.reduce<Node>((object, part) => ({ kind: "member", at, object, name: part, typeArguments }), first);
@@ -26,8 +31,8 @@ export function nodeOfType({ name, arguments: typeArguments, at }: HostType): No
 export abstract class CExpressions extends Reader {
   protected qualifiers(found: string[] = []): string[] {
     for (let first = this.at; ; first = this.at) {
-      if (ATTRIBUTE.test(this.word()) && this.word(1) === "(") this.skip();
-      else if (!QUALIFIER.test(this.word()) && !this.isStandardAttribute()) return found;
+      if (this.word(1) === "(" && ATTRIBUTE.test(this.word())) this.skip();
+      else if (this.peek()?.kind === "word" ? !QUALIFIER.test(this.word()) : !this.isStandardAttribute()) return found;
       this.skip();
       found.push(this.written(first));
     }
@@ -43,8 +48,9 @@ export abstract class CExpressions extends Reader {
     this.qualifiers(modifiers);
     const first = this.at;
     const words: string[] = [];
-    while (PART_OF_NUMBER_TYPE.test(this.word())) words.push(this.skip());
-    let [name, parts]: [string, HostType[]] = [words.join(" "), []];
+    while (PARTS_OF_NUMBER_TYPES.has(this.word())) words.push(this.skip());
+    let name = words.join(" ");
+    let parts: HostType[] = [];
     if (!name) {
       this.eat("::");
       do {
@@ -61,7 +67,7 @@ export abstract class CExpressions extends Reader {
 
   protected pointersTo(base: HostType, modifiers?: string[]): HostType {
     let type = base;
-    while (/^(?:\*|&&?)$/.test(this.word())) {
+    while (POINTERS.has(this.word())) {
       type = { name: "*", arguments: [type], at: { ...base.at, end: this.peek()?.end ?? 0 } };
       this.skip();
       this.qualifiers(modifiers);
@@ -181,10 +187,12 @@ export abstract class CExpressions extends Reader {
 
   private primary(): Node {
     const first = this.at;
-    const [token, word] = [this.peek(), this.word()];
+    const token = this.peek();
+    const word = this.word();
     // Two operands meet only where they are strings.
+    const next = this.peek(1)?.kind;
     const isJoined =
-      MACRO.test(word) && (this.peek(1)?.kind === "string" || (MACRO.test(this.word(1)) && this.word(2) !== "("));
+      (next === "string" || (next === "word" && MACRO.test(this.word(1)) && this.word(2) !== "(")) && MACRO.test(word);
     if (token?.kind === "string" || isJoined) return this.strings();
     if (word === "(") return this.parenthesized();
     if (word === "@") return this.boxed();
@@ -200,17 +208,18 @@ export abstract class CExpressions extends Reader {
     else this.eat("::");
     const name = token?.kind === "character" ? undefined : this.name();
     if (name === undefined) return this.other(first);
-    const [at, value] = [this.from(first), CONSTANTS.get(name)];
-    return value === undefined ? { kind: "name", at, name } : { kind: "constant", at, value };
+    const at = this.from(first);
+    const value = CONSTANTS.get(name);
+    return value === undefined ? { kind: "name", at, name, typeArguments: undefined } : { kind: "constant", at, value };
   }
 
   private postfix(node: Node, first: number): Node | undefined {
     const word = this.word();
     const isNamed = node.kind === "name" || node.kind === "member";
-    if (/^(?:\.|->|::)$/.test(word) && this.peek(1)?.kind === "word") {
+    if (ACCESSORS.has(word) && this.peek(1)?.kind === "word") {
       this.skip();
       const name = this.skip();
-      return { kind: "member", at: this.from(first), object: node, name };
+      return { kind: "member", at: this.from(first), object: node, name, typeArguments: undefined };
     }
     if (word === "<" && isNamed) {
       const typeArguments = this.attempt(() => {
@@ -222,9 +231,9 @@ export abstract class CExpressions extends Reader {
     // A brace after a macro opens the statement that the macro governs.
     if (word === "(" || (word === "{" && isNamed && !/^[A-Z\d_]{3,}$/.test(node.name))) {
       const given = this.arguments();
-      const [at, [only]] = [this.from(first), given];
-      const [type] = node.kind === "name" && node.name.endsWith("_cast") ? (node.typeArguments ?? []) : [];
-      if (type && only) return { kind: "cast", at, value: only.value, type };
+      const at = this.from(first);
+      const type = node.kind === "name" && node.name.endsWith("_cast") ? node.typeArguments?.[0] : undefined;
+      if (type && given[0]) return { kind: "cast", at, value: given[0].value, type };
       return { kind: "call", at, form: word === "(" ? "call" : "braces", callee: node, arguments: given };
     }
     if (word === "[") {
@@ -267,7 +276,7 @@ export abstract class CExpressions extends Reader {
   protected operand(): Node {
     const first = this.at;
     const operator = this.word();
-    if (/^(?:[-+!~&*]|\+\+|--|new|delete)$/.test(operator)) {
+    if (PREFIXES.has(operator)) {
       this.skip();
       const operand = this.operand();
       if (operator === "++" || operator === "--") return this.increment(first, operator, operand);

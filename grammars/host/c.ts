@@ -1,10 +1,12 @@
 // The statements and declarations of C, C++ and Objective-C, from tokens to the host syntax.
 import { type SourceFile, type Span, textOf } from "../../core/source.js";
+import { wordSet } from "../../core/words.js";
 import { CExpressions, nodeOfType } from "./c-expressions.js";
 import { lexHost } from "./lexer.js";
 import type { Arm, Block, HostFile, HostType, Node, Parameter, TypeDeclaration } from "./syntax.js";
 
 const AFTER_PARAMETERS = /^(?:const|noexcept|override|final|&&?|\(|[A-Z_][A-Z\d_]+|__attribute__)$/;
+const STARTS_DEFINITION = wordSet("struct class union enum NS_ENUM NS_OPTIONS");
 
 class CReader extends CExpressions {
   /** In a function, `T x(a)` makes a variable. Elsewhere it mostly declares a function. */
@@ -148,12 +150,12 @@ class CReader extends CExpressions {
       this.qualifiers(modifiers);
       if (this.word() === ":" && this.peek(1)?.kind === "number") modifiers.push(`${this.skip()}${this.skip()}`);
       const value = this.initializer(type);
-      const [at, target] = [this.from(found.length === 0 ? first : this.at - 1), nodeOfType(named)];
+      const { start, end } = this.from(found.length === 0 ? first : this.at - 1);
       if (value !== "prototype")
         found.push({
           kind: "variable",
-          at: { ...at, start: Math.min(at.start, named.at.start) },
-          target,
+          at: { file: this.file, start: Math.min(start, named.at.start), end },
+          target: nodeOfType(named),
           type,
           value,
           modifiers,
@@ -165,7 +167,8 @@ class CReader extends CExpressions {
 
   private initializer(type: HostType): Node | "prototype" | undefined {
     if (this.eat("=")) return this.expression();
-    const [first, bracket] = [this.at, this.word()];
+    const first = this.at;
+    const bracket = this.word();
     if (bracket !== "(" && bracket !== "{") return undefined;
     if (bracket === "(" && !this.isInFunction && !/^(?:string|number)$/.test(this.peek(1)?.kind ?? ""))
       return "prototype";
@@ -236,9 +239,8 @@ class CReader extends CExpressions {
   private withDefinition(): Node[] | undefined {
     const first = this.at;
     const isTypedef = this.eat("typedef");
-    while (/^(?:static|const)$/.test(this.word())) this.skip();
-    const isDefinition = /^(?:struct|class|union|enum|NS_ENUM|NS_OPTIONS)$/.test(this.word());
-    const defined = isDefinition ? this.attempt(() => this.definition()) : undefined;
+    while (this.eat("static") || this.eat("const"));
+    const defined = STARTS_DEFINITION.has(this.word()) ? this.attempt(() => this.definition()) : undefined;
     if (!defined && !isTypedef) return undefined;
     const named = defined && { ...defined, name: defined.name || (isTypedef ? this.word() : "") };
     const base = named ? { name: named.name, arguments: [], at: named.at } : this.baseType();
@@ -361,14 +363,15 @@ class CReader extends CExpressions {
   }
 
   private plainStatement(): Node | readonly Node[] {
-    const [first, keyword] = [this.at, this.word()];
-    if (!this.isInFunction && /^[-+]$/.test(keyword)) return this.method();
+    const first = this.at;
+    const keyword = this.word();
+    if (!this.isInFunction && (keyword === "-" || keyword === "+")) return this.method();
     if (keyword === "extern" && this.peek(1)?.kind === "string") {
       this.at += 2;
       return this.block().statements;
     }
     // A label, `public:`, or a macro that stands alone on its line.
-    const isLone = /^[A-Z_][A-Z\d_]+$/.test(keyword) && this.peek(1)?.startsLine && this.peek(1)?.kind === "word";
+    const isLone = this.peek(1)?.startsLine && this.peek(1)?.kind === "word" && /^[A-Z_][A-Z\d_]+$/.test(keyword);
     if (isLone || (this.peek()?.kind === "word" && this.word(1) === ":")) {
       this.at += isLone ? 1 : 2;
       return [];

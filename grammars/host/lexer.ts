@@ -1,5 +1,7 @@
 // The tokens of Swift and the C family, with their brackets matched.
+import { memoize } from "../../core/memo.js";
 import type { Span } from "../../core/source.js";
+import { interned } from "../../core/words.js";
 import type { Quoting } from "./literals.js";
 
 export interface StringToken {
@@ -15,9 +17,9 @@ export interface Token {
   readonly start: number;
   readonly end: number;
   readonly startsLine: boolean;
-  readonly string?: StringToken;
+  readonly string: StringToken | undefined;
   /** Of an opening bracket: the index of the token that closes it. */
-  close?: number;
+  close: number | undefined;
 }
 
 export interface Lexed {
@@ -32,6 +34,9 @@ type Dialect = "swift" | "c";
 // `>` is always alone, because it may close type arguments.
 const MARK = /\.\.[.<]|->|::|&&|\|\||\+\+|--|\?\?|[=!]==?|<<=?|[-+*/%&|^<]=|./sy;
 const WORD = /[@#]?[\p{L}_$][\p{L}\p{N}_$]*|`\w+`/uy;
+/** Spares most files the pattern above, whose Unicode classes are slow to compile. */
+const ASCII_WORD = /[@#]?[A-Za-z_$][\w$]*(?![\w$\x80-\uffff])/y;
+const WIDE_WORD_START = /`|[@#]?[\w$]*[\x80-\uffff]/y;
 const NUMBER = /(?:\d|\.\d)(?:[eEpP][-+]|\w|'(?=\w)|\.(?=\d|(?![.\w])|[fF]\b))*/y;
 const SPACE = /(?:\s|\\\r?\n)+/y;
 const CHARACTER = /'(?:[^'\\\n]|\\.){1,8}'/y;
@@ -43,6 +48,18 @@ const DIRECTIVE: Readonly<Record<Dialect, RegExp>> = {
   swift: /#(?:if|elseif|else|endif)\b[^\n]*/y,
 };
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
+/** Most tokens are told by their first character, which costs less than trying each pattern. */
+const LONE_MARKS = "(),;{}[]";
+const STRING_STARTS: Readonly<Record<Dialect, string>> = { c: '"@uULR', swift: '"#' };
+
+const newToken = (
+  kind: Token["kind"],
+  text: string,
+  start: number,
+  end: number,
+  startsLine: boolean,
+  string?: StringToken,
+): Token => ({ kind, text, start, end, startsLine, string, close: undefined });
 
 class Lexer implements Lexed {
   readonly tokens: Token[] = [];
@@ -54,6 +71,8 @@ class Lexer implements Lexed {
   private readonly open: Token[] = [];
   /** For each open `#if`, whether its current branch is left out. */
   private readonly branches: boolean[] = [];
+  private isLeftOut = false;
+  private readonly shared = memoize(interned);
 
   constructor(
     private readonly range: Span,
@@ -75,19 +94,29 @@ class Lexer implements Lexed {
     return match;
   }
 
+  private pass(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    const matches = pattern.test(this.text);
+    if (matches) this.at = pattern.lastIndex;
+    return matches;
+  }
+
   /** With `isInterpolation`, it stops before the parenthesis that closes nothing. */
   run(isInterpolation = false): this {
     let startsLine = true;
     while (this.at < this.range.end) {
       const start = this.at;
-      const space = this.take(SPACE);
-      if (space) startsLine ||= space[0].includes("\n");
-      else if (this.comment()) this.comments.push(this.span(start));
-      else if (startsLine && this.take(DIRECTIVE[this.dialect])) this.directive(this.span(start));
-      else if (isInterpolation && this.open.length === 0 && this.text[start] === ")") break;
+      const first = this.text.charAt(start);
+      const code = this.text.charCodeAt(start);
+      if (first === " " && this.text.charCodeAt(start + 1) > code) this.at++;
+      else if ((code <= 32 || code >= 128 || first === "\\") && this.pass(SPACE))
+        startsLine ||= this.text.slice(start, this.at).includes("\n");
+      else if (first === "/" && this.comment()) this.comments.push(this.span(start));
+      else if (first === "#" && startsLine && this.pass(DIRECTIVE[this.dialect])) this.directive(this.span(start));
+      else if (isInterpolation && this.open.length === 0 && first === ")") break;
       else {
-        const token = this.token(startsLine);
-        if (!this.branches.includes(true)) this.add(token);
+        const token = this.token(first, startsLine);
+        if (!this.isLeftOut) this.add(token);
         startsLine = false;
       }
     }
@@ -96,9 +125,8 @@ class Lexer implements Lexed {
   }
 
   private comment(): boolean {
-    if (this.text[this.at] !== "/") return false;
-    if (this.take(/\/\/[^\r\n]*/y)) return true;
-    if (!this.take(/\/\*/y)) return false;
+    if (this.pass(/\/\/[^\r\n]*/y)) return true;
+    if (!this.pass(/\/\*/y)) return false;
     for (let depth = 1; depth > 0; ) {
       const mark = this.take(this.dialect === "swift" ? /\/\*|\*\/|$/g : /\*\/|$/g)?.[0];
       depth = mark ? depth + (mark === "/*" ? 1 : -1) : 0;
@@ -111,33 +139,52 @@ class Lexer implements Lexed {
     if (name?.startsWith("if")) this.branches.push(isNever !== undefined);
     else if (name === "endif") this.branches.pop();
     else if (name?.startsWith("el")) this.branches.push(!this.branches.pop() && this.takesOneBranch);
-    else if (!this.branches.includes(true)) this.directives.push(at);
+    else if (!this.isLeftOut) this.directives.push(at);
+    this.isLeftOut = this.branches.includes(true);
   }
 
-  private token(startsLine: boolean): Token {
+  private token(first: string, startsLine: boolean): Token {
     const start = this.at;
-    const string = this.dialect === "c" ? this.cString() : this.swiftString();
-    if (string) return { kind: "string", text: "", start, end: this.at, startsLine, string };
+    if (LONE_MARKS.includes(first)) return newToken("mark", first, start, ++this.at, startsLine);
+    const mayBeString = STRING_STARTS[this.dialect].includes(first);
+    const string = mayBeString && (this.dialect === "c" ? this.cString() : this.swiftString());
+    if (string) return newToken("string", "", start, this.at, startsLine, string);
     // Swift's `pair.0.1` names members.
-    const isMember = this.dialect === "swift" && this.text[start] === ".";
+    const isMember = this.dialect === "swift" && first === ".";
     let kind: Token["kind"] = "mark";
-    if (this.take(WORD)) kind = "word";
-    else if (!isMember && this.take(NUMBER)) kind = "number";
-    else if (this.dialect === "c" && this.take(CHARACTER)) kind = "character";
-    else this.take(MARK);
-    return { kind, text: this.text.slice(start, this.at), start, end: this.at, startsLine };
+    if (this.pass(ASCII_WORD) || (this.mayBeWideWord() && this.pass(WORD))) kind = "word";
+    else if (!isMember && this.pass(NUMBER)) kind = "number";
+    else if (first === "'" && this.dialect === "c" && this.pass(CHARACTER)) kind = "character";
+    else this.pass(MARK);
+    const text = this.text.slice(start, this.at);
+    return newToken(
+      kind,
+      kind === "number" || text.length === 1 ? text : this.shared(text),
+      start,
+      this.at,
+      startsLine,
+    );
+  }
+
+  private mayBeWideWord(): boolean {
+    WIDE_WORD_START.lastIndex = this.at;
+    return WIDE_WORD_START.test(this.text);
   }
 
   private add(token: Token): void {
-    if (CLOSERS[token.text] && token.kind === "mark") this.open.push(token);
-    else if (token.text === ")" || token.text === "]" || token.text === "}") {
-      const depth = this.open.findLastIndex(({ text }) => CLOSERS[text] === token.text);
-      const unclosed = depth < 0 ? [token] : this.open.splice(depth);
-      const opener = depth < 0 ? undefined : unclosed.shift();
-      if (opener) opener.close = this.tokens.length;
-      for (const it of unclosed) this.faults.push(this.span(it.start, it.end));
-    }
+    const { text } = token;
+    if (text === "(" || text === "[" || text === "{") this.open.push(token);
+    else if (text === ")" || text === "]" || text === "}") this.pair(token);
     this.tokens.push(token);
+  }
+
+  private pair(closer: Token): void {
+    const { open } = this;
+    let depth = open.length - 1;
+    while (depth >= 0 && CLOSERS[(open[depth] as Token).text] !== closer.text) depth--;
+    if (depth < 0 || depth < open.length - 1)
+      for (const it of depth < 0 ? [closer] : open.splice(depth + 1)) this.faults.push(this.span(it.start, it.end));
+    if (depth >= 0) (open.pop() as Token).close = this.tokens.length;
   }
 
   /** Passes the closer, or notes that it is missing. */
@@ -151,7 +198,7 @@ class Lexer implements Lexed {
     if (!opener) return undefined;
     const [start, isRaw] = [this.at, opener[1] !== undefined];
     const closer = isRaw ? `)${opener[1]}"` : '"';
-    if (!isRaw) this.take(C_INSIDE);
+    if (!isRaw) this.pass(C_INSIDE);
     else this.at = this.text.includes(closer, start) ? this.text.indexOf(closer, start) : this.text.length;
     const stretches = [this.span(start)];
     this.close(closer, opener.index);
@@ -163,7 +210,7 @@ class Lexer implements Lexed {
     if (!opener) return undefined;
     const [, hashes = "", quotes = ""] = opener;
     const [closer, isMultiline] = [quotes + hashes, quotes.length === 3];
-    if (isMultiline) this.take(/[^\n]*\n/y);
+    if (isMultiline) this.pass(/[^\n]*\n/y);
     const special = new RegExp(String.raw`\\${hashes}[^]|${closer}|${isMultiline ? "" : "\n|"}$`, "g");
     const stretches: Span[] = [];
     let start = this.at;

@@ -1,5 +1,6 @@
 // What the parsers of Swift and the C family share. Brackets are matched first, so a fault costs only its own.
 import type { SourceFile, Span } from "../../core/source.js";
+import { wordSet } from "../../core/words.js";
 import type { Token } from "./lexer.js";
 import { literalOf, piecesIn } from "./literals.js";
 import type { Block, HostType, Node, StringLiteral } from "./syntax.js";
@@ -11,7 +12,7 @@ const PRECEDENCE = {
   c: levels("|| , && , | , ^ , & , == != , < <= > >= , << >> , + - , * / %"),
   swift: levels("|| , && , == != === !== < <= > >= , ?? , ..< ... , + - | ^ , * / % & , << >>"),
 };
-const ASSIGNMENT = /^(?:[-+*/%&|^]|<<|>>)?=$/;
+const ASSIGNMENTS = wordSet("= += -= *= /= %= &= |= ^= <<= >>=");
 
 export abstract class Reader {
   protected at = 0;
@@ -36,7 +37,7 @@ export abstract class Reader {
   }
 
   protected word(ahead = 0): string {
-    return this.peek(ahead)?.text ?? "";
+    return this.at + ahead < this.limit ? (this.tokens[this.at + ahead]?.text ?? "") : "";
   }
 
   /** Passes one token, or all of a bracket. */
@@ -57,7 +58,8 @@ export abstract class Reader {
   }
 
   protected name(): string | undefined {
-    return this.peek()?.kind === "word" ? this.skip().replaceAll("`", "") : undefined;
+    const word = this.peek()?.kind === "word" ? this.skip() : undefined;
+    return word?.startsWith("`") ? word.slice(1, -1) : word;
   }
 
   /** Whether no space stands before the token. */
@@ -106,8 +108,7 @@ export abstract class Reader {
       const items: Item[] = [];
       while (this.peek()) {
         items.push(read());
-        this.skipTo(",");
-        this.eat(",");
+        while (this.peek() && this.skip() !== ",");
       }
       return items;
     });
@@ -119,7 +120,9 @@ export abstract class Reader {
     const statements: Node[] = [];
     while (this.peek() && !stops.includes(this.word())) {
       const first = this.at;
-      if (!this.eat(";")) statements.push(...[this.statement()].flat());
+      const read = this.eat(";") ? [] : this.statement();
+      if ("kind" in read) statements.push(read);
+      else for (const statement of read) statements.push(statement);
       if (this.at === first) this.skip();
     }
     return { kind: "block", at: this.from(start), statements };
@@ -132,19 +135,21 @@ export abstract class Reader {
   }
 
   /** The operator in hand, and how many tokens spell it. */
-  private operator(): [text: string, tokens: number] {
-    let [text, count] = [this.word(), 1];
-    while (/^>>?$/.test(text) && this.isAttached(count) && /^[>=]$/.test(this.word(count))) text += this.word(count++);
+  private operator(): { readonly operator: string; readonly count: number } {
+    let text = this.word();
+    let count = 1;
+    while ((text === ">" || text === ">>") && this.isAttached(count) && /^[>=]$/.test(this.word(count)))
+      text += this.word(count++);
     // Swift's `&+` wraps around.
     const wraps = this.dialect === "swift" && text === "&" && this.isAttached(1) && /^[-+*<]/.test(this.word(1));
-    return wraps ? [this.word(1), 2] : [text, count];
+    return wraps ? { operator: this.word(1), count: 2 } : { operator: text, count };
   }
 
   protected binary(above = 0): Node {
     const first = this.at;
     let left = this.operand();
     for (;;) {
-      const [operator, count] = this.operator();
+      const { operator, count } = this.operator();
       const level = PRECEDENCE[this.dialect].get(operator) ?? 0;
       const isPrefix = this.dialect === "swift" && this.peek()?.startsLine && this.isAttached(count);
       if (level <= above || isPrefix) return left;
@@ -165,8 +170,8 @@ export abstract class Reader {
       if (!whenTrue) return { kind: "binary", at, operator: "??", left, right };
       return { kind: "if", at, condition: left, whenTrue, whenFalse: right };
     }
-    const [operator, count] = this.operator();
-    if (!ASSIGNMENT.test(operator)) return left;
+    const { operator, count } = this.operator();
+    if (!ASSIGNMENTS.has(operator)) return left;
     this.at += count;
     const value = this.expression();
     return {
@@ -180,8 +185,9 @@ export abstract class Reader {
 
   /** `<A, 4>`, if that is what follows. A number is a type of that name. */
   protected typeArguments(): HostType[] | undefined {
+    if (this.word() !== "<") return undefined;
     return this.attempt(() => {
-      if (!this.eat("<")) return undefined;
+      this.at++;
       const found: HostType[] = [];
       do {
         const first = this.at;

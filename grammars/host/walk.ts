@@ -1,11 +1,21 @@
-import type { Call, Node } from "./syntax.js";
+import type { Argument, Call, Node } from "./syntax.js";
+
+const NONE: readonly Node[] = [];
+
+function slotsOfCall({ callee, arguments: given }: Call): Node[] {
+  const slots = [callee];
+  for (let at = 0; at < given.length; at++) slots.push((given[at] as Argument).value);
+  return slots;
+}
 
 function slotsOf(node: Node): readonly (Node | undefined)[] {
   switch (node.kind) {
+    case "name":
+      return NONE;
     case "member":
       return [node.object];
     case "call":
-      return [node.callee, ...node.arguments.map(({ value }) => value)];
+      return slotsOfCall(node);
     case "index":
       return [node.object, node.index];
     case "string":
@@ -40,7 +50,7 @@ function slotsOf(node: Node): readonly (Node | undefined)[] {
     case "other":
       return node.children;
     default:
-      return [];
+      return NONE;
   }
 }
 
@@ -48,11 +58,17 @@ export const childrenOf = (node: Node): Node[] => slotsOf(node).filter((child) =
 
 /** Visits a node and all inside it, in the order of the text. `visit` returns false to pass over a node's inside. */
 export function walk(root: Node, visit: (node: Node, parent: Node | undefined) => unknown): void {
-  const pending: [Node, Node | undefined][] = [[root, undefined]];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, parent] = next;
-    if (visit(node, parent) === false) continue;
-    for (const child of childrenOf(node).reverse()) pending.push([child, node]);
+  const pending = [root];
+  const parents: (Node | undefined)[] = [undefined];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (visit(node, parents.pop()) === false) continue;
+    const slots = slotsOf(node);
+    for (let at = slots.length - 1; at >= 0; at--) {
+      const child = slots[at];
+      if (!child) continue;
+      pending.push(child);
+      parents.push(node);
+    }
   }
 }
 

@@ -1,12 +1,5 @@
-import {
-  COMMANDS,
-  CONNECTIVES,
-  type CommandRole,
-  isIdentifier,
-  LIBRARY_COMMANDS,
-  MODIFIERS,
-  words,
-} from "./keywords.js";
+import { wordSet } from "../../core/words.js";
+import { COMMANDS, CONNECTIVES, type CommandRole, isIdentifier, LIBRARY_COMMANDS, MODIFIERS } from "./keywords.js";
 import { Kind, type Range, type Tokens } from "./tokens.js";
 import { WordFilter } from "./word-filter.js";
 
@@ -17,13 +10,15 @@ export interface Command extends Range {
 }
 
 /** `#s` is also Mathlib's notation for a cardinality, so other words count only in a command's column. */
-const HASH_COMMANDS = words("check check_failure eval eval! print reduce synth guard guard_msgs guard_expr exit where");
-const SECOND_KEYWORD_AFTER = words("class deriving");
+const HASH_COMMANDS = wordSet(
+  "check check_failure eval eval! print reduce synth guard guard_msgs guard_expr exit where",
+);
+const SECOND_KEYWORD_AFTER = wordSet("class deriving");
 /** These stand in the first column in any style. */
-const CLAUSES = words("by where with deriving termination_by decreasing_by partial_fixpoint");
+const CLAUSES = wordSet("by where with deriving termination_by decreasing_by partial_fixpoint");
 const TELLING_WORDS = new WordFilter([...COMMANDS.keys(), ...LIBRARY_COMMANDS.keys(), "#", "by"]);
 const MAY_BE_MODIFIER = new WordFilter(MODIFIERS);
-const HOLE_WORDS = words("sorry admit stop");
+const HOLE_WORDS = wordSet("sorry admit stop");
 /** A longer run of `open … in` prefixes than this is taken for commands. */
 const MAX_PREFIXES = 50;
 

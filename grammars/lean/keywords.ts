@@ -1,3 +1,4 @@
+import { wordSet } from "../../core/words.js";
 import { Kind, type Tokens } from "./tokens.js";
 import { WordFilter } from "./word-filter.js";
 
@@ -17,8 +18,6 @@ export type DeclarationKind =
 
 /** `scope` changes what later commands see; `inert` holds nothing that a proof can rest on. */
 export type CommandRole = DeclarationKind | "scope" | "inert";
-
-export const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 const byRole = (lists: Partial<Record<CommandRole, string>>): ReadonlyMap<string, CommandRole> =>
   new Map(Object.entries(lists).flatMap(([role, list]) => list.split(" ").map((word) => [word, role as CommandRole])));
@@ -47,10 +46,10 @@ export const LIBRARY_COMMANDS = byRole({
   inert: "seal unseal recall",
 });
 
-export const MODIFIERS = words("private public protected meta noncomputable unsafe partial nonrec local scoped");
+export const MODIFIERS = wordSet("private public protected meta noncomputable unsafe partial nonrec local scoped");
 
 /** Words after which a term or a tactic must go on. */
-export const CONNECTIVES = words(`by do fun then else if with from at in have let show calc match where using extends
+export const CONNECTIVES = wordSet(`by do fun then else if with from at in have let show calc match where using extends
   forall exists suffices termination_by decreasing_by partial_fixpoint inductive_fixpoint coinductive_fixpoint
   finally deriving return nomatch generalizing haveI letI`);
 

@@ -1,7 +1,7 @@
 // What a lakefile, in TOML or in Lean, says about where modules are, which are built, and under which options.
 import { parse, TomlError } from "smol-toml";
 import type { SourceFile } from "../../core/source.js";
-import { words } from "./keywords.js";
+import { wordSet } from "../../core/words.js";
 import { lex } from "./lexer.js";
 import { partsOf } from "./name.js";
 import type { OptionSetting } from "./scope.js";
@@ -98,7 +98,7 @@ function readToml(file: SourceFile): Lakefile {
   };
 }
 
-const LAKE_COMMANDS = words(`package lean_lib lean_exe require script target extern_lib module_facet package_facet
+const LAKE_COMMANDS = wordSet(`package lean_lib lean_exe require script target extern_lib module_facet package_facet
   library_facet input_file input_dir post_update def abbrev`);
 const GLOB_SUFFIXES: Readonly<Record<string, string>> = { one: "", submodules: ".+", andSubmodules: ".*" };
 

@@ -1,4 +1,4 @@
-import { words } from "./keywords.js";
+import { wordSet } from "../../core/words.js";
 import { LOCAL_DEFINITIONS, startsEquation } from "./signature.js";
 import { Kind, type Range, type Tokens } from "./tokens.js";
 
@@ -23,15 +23,15 @@ export interface Layout {
   blockAt(index: number): Block;
 }
 
-const STARTS_TACTICS = words("by decreasing_by finally");
-const COMBINATORS = words(`· . try repeat repeat' repeat1' all_goals any_goals focus classical stop unhygienic iterate
+const STARTS_TACTICS = wordSet("by decreasing_by finally");
+const COMBINATORS = wordSet(`· . try repeat repeat' repeat1' all_goals any_goals focus classical stop unhygienic iterate
   with_reducible with_reducible_and_instances with_unfolding_all with_unfolding_none fail_if_success show_term checkpoint`);
 /** Those that bind nothing of their own, so that what they introduce stays in scope. */
-const TRANSPARENT = words("try repeat classical with_reducible with_unfolding_all unhygienic iterate");
-const TAKES_ALTERNATIVES = words("first solve first_par");
-const TAKES_DEFAULT_TACTIC = words("induction cases fun_induction fun_cases");
-export const TACTIC_CATEGORIES = words("tactic tacticSeq conv grind");
-const DISCHARGERS = words("disch discharger");
+const TRANSPARENT = wordSet("try repeat classical with_reducible with_unfolding_all unhygienic iterate");
+const TAKES_ALTERNATIVES = wordSet("first solve first_par");
+const TAKES_DEFAULT_TACTIC = wordSet("induction cases fun_induction fun_cases");
+export const TACTIC_CATEGORIES = wordSet("tactic tacticSeq conv grind");
+const DISCHARGERS = wordSet("disch discharger");
 
 const newBlock = (kind: Block["kind"], column: number, end: number): Block => ({
   kind,

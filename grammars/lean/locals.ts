@@ -1,5 +1,6 @@
+import { wordSet } from "../../core/words.js";
 import type { Declaration } from "./declaration.js";
-import { isIdentifier, words } from "./keywords.js";
+import { isIdentifier } from "./keywords.js";
 import type { Block, Layout } from "./layout.js";
 import { membersIn } from "./members.js";
 import { partsOf } from "./name.js";
@@ -17,17 +18,17 @@ export interface Local extends Range {
 /** For each token that binds a local or starts with a local's name: that local. */
 export type Locals = ReadonlyMap<number, Local>;
 
-const QUANTIFIERS = words("∀ ∃ forall exists Σ Π ∑ ∏ ⋃ ⋂ ⨆ ⨅ ⨁ ∫ ⨍ ∮");
-const LAMBDAS = words("fun λ");
+const QUANTIFIERS = wordSet("∀ ∃ forall exists Σ Π ∑ ∏ ⋃ ⋂ ⨆ ⨅ ⨁ ∫ ⨍ ∮");
+const LAMBDAS = wordSet("fun λ");
 const DEFINES = new Set([...LOCAL_DEFINITIONS, "suffices"]);
-const DEFINING_TACTICS = words("obtain replace set have' let' by_cases by_cases! wlog generalize lift");
-const INTRODUCING_TACTICS = words(`intro intros rintro introv ext ext1 funext rename_i next by_contra by_contra!
+const DEFINING_TACTICS = wordSet("obtain replace set have' let' by_cases by_cases! wlog generalize lift");
+const INTRODUCING_TACTICS = wordSet(`intro intros rintro introv ext ext1 funext rename_i next by_contra by_contra!
   choose choose! rcongr`);
-const CASE_TACTICS = words("case case'");
-const ARROWS = words("→ -> ×");
-const ASSIGNS = words(":= ← <-");
-const LABELS_EQUATION = words("if match cases rcases induction split");
-const PATTERN_SYMBOLS = words("| - @ , ?");
+const CASE_TACTICS = wordSet("case case'");
+const ARROWS = wordSet("→ -> ×");
+const ASSIGNS = wordSet(":= ← <-");
+const LABELS_EQUATION = wordSet("if match cases rcases induction split");
+const PATTERN_SYMBOLS = wordSet("| - @ , ?");
 
 class LocalBinder {
   readonly locals: Local[] = [];

@@ -1,8 +1,9 @@
-import { isIdentifier, words } from "./keywords.js";
+import { wordSet } from "../../core/words.js";
+import { isIdentifier } from "./keywords.js";
 import { Kind, type Range, type Tokens } from "./tokens.js";
 import { WordFilter } from "./word-filter.js";
 
-export const LOCAL_DEFINITIONS = words("let have letI haveI let_fun let_delayed");
+export const LOCAL_DEFINITIONS = wordSet("let have letI haveI let_fun let_delayed");
 const MAY_END_STATEMENT = new WordFilter(["where", ":=", "|", ...LOCAL_DEFINITIONS]);
 
 /** Whether the `|` at `bar` starts `| pattern =>`, and not an absolute value. */
@@ -44,7 +45,7 @@ export interface BinderGroup extends Range {
   readonly isInstance: boolean;
 }
 
-const BINDER_BRACKETS = words("( { [ ⦃");
+const BINDER_BRACKETS = wordSet("( { [ ⦃");
 
 function readBracketedBinder(tokens: Tokens, opener: number): BinderGroup | undefined {
   const isStrict = tokens.text(opener) === "{" && tokens.text(opener + 1) === "{";

@@ -2,7 +2,7 @@
 import { isLimitExceeded, LimitExceeded } from "../../core/limit.js";
 import { lazy, remember } from "../../core/memo.js";
 import type { SourceFile, Span } from "../../core/source.js";
-import { interned } from "./intern.js";
+import { interned } from "../../core/words.js";
 import { LIMITS } from "./limits.js";
 import { FileTokens, isBrace, SPACING, type Spacing, type Token, type TokenKind } from "./tokens.js";
 

@@ -1,8 +1,6 @@
 // The words that the language gives a meaning.
-import { interned } from "./intern.js";
+import { wordSet } from "../../core/words.js";
 import type { AddressSpace } from "./tree.js";
-
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/).map(interned));
 
 const ADDRESS_SPACES = wordSet("device constant thread threadgroup threadgroup_imageblock ray_data object_data");
 

@@ -1,10 +1,11 @@
 // What was done with an encoder before a dispatch, latest first, through helpers and up through callers.
+import { memoize, memoizeWeakly } from "../../../core/memo.js";
 import { encloses, textOf } from "../../../core/source.js";
-import type { Call, If, Match, Node } from "../../../grammars/host/syntax.js";
+import type { Block, Call, If, Match, Node } from "../../../grammars/host/syntax.js";
 import { childrenOf, dottedName, lastName, namesIn, objectOf, walk } from "../../../grammars/host/walk.js";
 import { argumentFor } from "../callers.js";
 import { declarationOf, pointee } from "../layouts/static-types.js";
-import { alwaysJumps, declaredBy, mayJump, outlineOf } from "../outline.js";
+import { allBefore, alwaysJumps, declaredBy, mayJump, outlineOf } from "../outline.js";
 import type { Frame, Place } from "../values.js";
 import { type ApiCall, apiCall } from "./api.js";
 import type { Follower } from "./follower.js";
@@ -29,11 +30,23 @@ const SELF = "self";
 const BINDS_NOTHING =
   /debug|label|log|print|assert|barrier|fence|^use_?(?:resource|heap)|^end_?encoding$|^(?:retain|release|as_ref|clone|unwrap|expect|ok_or\w*|get|Some|Ok|drop)$|sample_?counters|image_?block|stage_?in/i;
 
-const spelt = (node: Node | undefined): string | undefined =>
-  node && dottedName(pointee(node))?.replace(/^this\b/, SELF);
-const rootOf = (path: string): string => path.replace(/\..*/, "");
+function spelt(node: Node | undefined): string | undefined {
+  const path = node && dottedName(pointee(node));
+  return path?.startsWith("this") ? path.replace(/^this\b/, SELF) : path;
+}
+
+const rootOf = (path: string): string => (path.includes(".") ? path.slice(0, path.indexOf(".")) : path);
 const holds = (outer: string | undefined, path: string): outer is string =>
-  outer !== undefined && `${path}.`.startsWith(`${outer}.`);
+  outer !== undefined && path.startsWith(outer) && (path.length === outer.length || path[outer.length] === ".");
+
+const mayUse = (node: Node, root: string): boolean => root === SELF || textOf(node.at).includes(root);
+
+const users = memoizeWeakly((nodes: readonly Node[]) =>
+  memoize((root: string): readonly Node[] => nodes.filter((node) => mayUse(node, root))),
+);
+
+/** Of a block's statements, those that name a variable. Every path to every dispatch goes back over them. */
+const usersIn = ({ statements }: Block, { encoder }: Scope): readonly Node[] => users(statements)(rootOf(encoder));
 
 /** A `break` ends a case, and the code after the switch still runs. */
 const leaves = (branch: Node, of: If | Match): boolean =>
@@ -56,7 +69,7 @@ export class EncoderHistory {
     const { parents } = outlineOf(start.frame.host);
     let scope = start;
     for (let at = from, parent = parents.get(at); parent; at = parent, parent = parents.get(at)) {
-      if (parent.kind === "block") yield* this.inTurn(parent.statements.slice(0, parent.statements.indexOf(at)), scope);
+      if (parent.kind === "block") yield* this.inTurn(allBefore(usersIn(parent, scope), at, parent), scope);
       else if (parent.kind === "if" && at !== parent.condition) yield* this.within(parent.condition, scope);
       else if (parent.kind === "loop" && !this.isAfterPipeline)
         yield* this.within(parent.body, { ...scope, isCertain: false });
@@ -91,15 +104,18 @@ export class EncoderHistory {
   }
 
   private *inTurn(nodes: readonly Node[], scope: Scope): Generator<Step> {
-    for (const node of nodes.toReversed()) yield* this.within(node, scope);
+    const root = rootOf(scope.encoder);
+    for (let at = nodes.length - 1; at >= 0; at--)
+      if (mayUse(nodes[at] as Node, root)) yield* this.within(nodes[at] as Node, scope);
   }
 
   private *within(node: Node, scope: Scope): Generator<Step> {
     const root = rootOf(scope.encoder);
-    if (root !== SELF && !textOf(node.at).includes(root)) return;
+    if (!mayUse(node, root)) return;
     switch (node.kind) {
       case "block":
-        if (!node.statements.some((it) => declaredBy(it).includes(root))) yield* this.inTurn(node.statements, scope);
+        if (!usersIn(node, scope).some((it) => declaredBy(it).includes(root)))
+          yield* this.inTurn(usersIn(node, scope), scope);
         return;
       case "if":
       case "match":
@@ -181,11 +197,12 @@ export class EncoderHistory {
           encoder: inner + encoder.slice(outer.length),
           isCertain: isCertain && !mayJump(routine.body, "return"),
         };
-        yield* this.inTurn(routine.body.statements, within);
+        yield* this.inTurn(usersIn(routine.body, within), within);
       } else if (passed || !isImplicit)
         yield { kind: "lost", isAnywhere: call.form === "braces" || /^[A-Z]/.test(lastName(call.callee) ?? "") };
     }
     for (const { value } of call.arguments.toReversed()) {
+      if (value.kind === "name" || value.kind === "number") continue;
       if (value.kind !== "function") yield* this.within(value, scope);
       else if (!value.parameters.some(({ name }) => name === rootOf(encoder))) {
         const runsOnce = /^with/.test(lastName(call.callee) ?? "");

@@ -3,6 +3,7 @@
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { Project } from "../../../core/project.js";
 import { textOf } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import type { Call, HostType, Index, Member, Node, Routine } from "../../../grammars/host/syntax.js";
 import { dottedName, lastName, walk } from "../../../grammars/host/walk.js";
 import { SIMD_WIDTH } from "../../gpu.js";
@@ -21,6 +22,9 @@ const PLAIN_METHOD =
   /^(?:m(?:in|ax)|len|size|enumerated?|join(?:ed)?|map|get|appending|(?:to_)?lower\w*|initWith\w+|stringBy\w+|to_string|replac\w+|string)$/;
 const SIDES = ["width", "height", "depth"];
 const MAKES_SIZE = /(?:^|\.)(?:MTLSize(?:Make|\.new|\.init)?|MTL\.Size(?:\.Make)?)$|^init$/;
+const MEASURES = wordSet("sizeof size_of size_of_val");
+const ROUNDS = wordSet("min MIN div_ceil next_multiple_of next_power_of_two");
+const EXECUTION_WIDTH = /^thread_?[eE]xecution_?[wW]idth$/;
 const PIPELINE_LIMIT = /^max_?[tT]otal_?[tT]hreads_?[pP]er_?[tT]hreadgroup$/;
 const PIPELINE_TYPE = /ComputePipeline|pipeline|MTL\.?Function$|^Function$/;
 
@@ -92,7 +96,8 @@ export class Follower extends Evaluator {
 
   /** Whether the code sets one field of the variable that an expression names. */
   isSetApart({ node, frame }: Place, field: string): boolean {
-    return partsSetIn(frame.routine ?? frame.host.root).has(`${dottedName(node)}.${field}`);
+    const parts = partsSetIn(frame.routine ?? frame.host.root);
+    return parts.size > 0 && parts.has(`${dottedName(node)}.${field}`);
   }
 
   /** The width, height and depth of an `MTLSize`. */
@@ -117,8 +122,8 @@ export class Follower extends Evaluator {
     const named = node.kind === "call" ? node.callee : node;
     if (named.kind !== "name" && named.kind !== "member") return undefined;
     const object = named.kind === "member" && named.object?.kind === "name" ? named.object : undefined;
-    const isSwift = object?.name === "MemoryLayout" && /^(?:size|stride)$/.test(named.name);
-    if (!isSwift && !(node.kind === "call" && /^(?:sizeof|size_of|size_of_val)$/.test(named.name))) return undefined;
+    const isSwift = object?.name === "MemoryLayout" && (named.name === "size" || named.name === "stride");
+    if (!isSwift && !(node.kind === "call" && MEASURES.has(named.name))) return undefined;
     const [type] = (isSwift ? object.typeArguments : named.typeArguments) ?? [];
     const isVariable = type && named.name === "sizeof" && declarationOf(frame.host, type.name, node);
     const operand: Node | undefined = node.kind === "call" ? node.arguments[0]?.value : undefined;
@@ -131,17 +136,15 @@ export class Follower extends Evaluator {
   }
 
   protected override compute(node: Node, frame: Frame): Value | undefined {
-    const measured = node.kind === "call" || node.kind === "member" ? this.measuredBy({ node, frame }) : undefined;
+    if (node.kind === "index" && this.isCacheEntry(node, frame)) return undefined;
+    if (node.kind !== "call" && node.kind !== "member") return super.compute(node, frame);
+    const measured = this.measuredBy({ node, frame });
     if (measured) return measured.layout && integer(measured.layout[measured.isStride ? "stride" : "size"], node.at);
-    if (
-      /^thread_?[eE]xecution_?[wW]idth$/.test(lastName(node.kind === "call" ? node.callee : node) ?? "") &&
-      node.kind !== "name"
-    )
+    if (EXECUTION_WIDTH.test(lastName(node.kind === "call" ? node.callee : node) ?? ""))
       return integer(SIMD_WIDTH, node.at);
     if (node.kind === "call")
       return this.isLeftAsItIs(node, frame) ? undefined : (this.arithmetic(node, frame) ?? super.compute(node, frame));
-    if (node.kind === "index" && this.isCacheEntry(node, frame)) return undefined;
-    return (node.kind === "member" ? this.partOf(node, frame) : undefined) ?? super.compute(node, frame);
+    return this.partOf(node, frame) ?? super.compute(node, frame);
   }
 
   /** A function that gives a pipeline mostly gives one from its cache, so what it is asked for says more than its result. */
@@ -166,7 +169,7 @@ export class Follower extends Evaluator {
 
   private arithmetic(call: Call, frame: Frame): Value | undefined {
     const name = lastName(call.callee) ?? "";
-    if (!/^(?:min|MIN|div_ceil|next_multiple_of|next_power_of_two)$/.test(name)) return undefined;
+    if (!ROUNDS.has(name)) return undefined;
     const object = call.callee.kind === "member" && call.arguments.length < 2 ? call.callee.object : undefined;
     const operands = [...(object ? [object] : []), ...call.arguments.map(({ value }) => value)].map((it) =>
       this.valueOf(it, frame),

@@ -1,11 +1,12 @@
 // Which of the project's functions a call is of, in whatever driver.
 import { hostLanguageOf } from "../../../core/language.js";
+import { memoizeWeakly, remember } from "../../../core/memo.js";
 import type { Project } from "../../../core/project.js";
 import { encloses, type SourceFile } from "../../../core/source.js";
 import { parseHost } from "../../../grammars/host/index.js";
 import type { Call, HostFile, Routine } from "../../../grammars/host/syntax.js";
 import { lastName, objectOf } from "../../../grammars/host/walk.js";
-import { callersOf } from "../callers.js";
+import { fits } from "../callers.js";
 import { helperFiles } from "../drivers.js";
 import { declarationOf } from "../layouts/static-types.js";
 import { nearestPath } from "../modules.js";
@@ -31,21 +32,20 @@ function ownerOfRoutine({ host, routine }: Helper): string | undefined {
 function fitting(host: HostFile, call: Call): Helper[] {
   const routines = outlineOf(host).routinesNamed.get(lastName(call.callee) ?? "") ?? [];
   return routines
-    .filter((routine) => routine.body.statements.length > 0 && callersOf(host, routine, [call]).length > 0)
+    .filter((routine) => routine.body.statements.length > 0 && fits(routine, call, host))
     .map((routine) => ({ host, routine }));
 }
 
 const only = <Item>(items: readonly Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
-/** By its name and its parameters. Undefined where several may be meant. `files` narrows the search. */
-export function helperFor(
-  project: Project,
-  from: HostFile,
-  call: Call,
-  files?: readonly SourceFile[],
-): Helper | undefined {
-  if (call.form === "macro" || call.form === "braces") return undefined;
-  const { callee } = call;
+/** The search for one call's function. Every path through the call asks again. */
+interface Search {
+  /** Undefined where the call's own file does not settle it. */
+  readonly inOwnFile: { readonly helper: Helper | undefined } | undefined;
+  among(files: readonly SourceFile[]): { readonly helper: Helper | undefined };
+}
+
+function searchFor(from: HostFile, call: Call): Search {
   const object = objectOf(call);
   const isPath = object !== undefined && from.file.text.startsWith("::", object.at.end);
   const isOwn = !object || SELF.test(lastName(object) ?? "");
@@ -57,21 +57,40 @@ export function helperFor(
     return isOwn || isPath ? owner === type && (object !== undefined || from.language !== "rust") : true;
   };
   const own = fitting(from, call).filter(canBe);
-  if (isOwn && own.length > 0) return only(own) ?? only(own.filter(({ routine }) => isInSight(from, routine, call)));
-  const others = (files ?? project.get(helperFiles).get(lastName(callee) ?? "") ?? []).filter(
-    (file) => file !== from.file && hostLanguageOf(file.path) === from.language,
-  );
-  const all = [
-    ...own,
-    ...(others.length > MOST_FILES ? [] : others).flatMap((file) => fitting(parseHost(file), call).filter(canBe)),
-  ];
-  if (others.length > MOST_FILES && !isPath) return undefined;
-  const path = nearestPath([...new Set(all.map(({ host }) => host.file.path))], from.file.path);
-  const isOneType = new Set(all.map(ownerOfRoutine)).size === 1;
-  return (
-    only(all.filter((it) => type !== undefined && ownerOfRoutine(it) === type)) ??
-    (isOneType ? only(all.filter(({ host }) => host.file.path === path)) : undefined)
-  );
+  const among = (files: readonly SourceFile[]): Helper | undefined => {
+    const others = files.filter((file) => file !== from.file && hostLanguageOf(file.path) === from.language);
+    if (others.length > MOST_FILES && !isPath) return undefined;
+    const all = [
+      ...own,
+      ...(others.length > MOST_FILES ? [] : others).flatMap((file) => fitting(parseHost(file), call).filter(canBe)),
+    ];
+    const path = nearestPath([...new Set(all.map(({ host }) => host.file.path))], from.file.path);
+    const isOneType = new Set(all.map(ownerOfRoutine)).size === 1;
+    return (
+      only(all.filter((it) => type !== undefined && ownerOfRoutine(it) === type)) ??
+      (isOneType ? only(all.filter(({ host }) => host.file.path === path)) : undefined)
+    );
+  };
+  const inSight = (): Helper[] => own.filter(({ routine }) => isInSight(from, routine, call));
+  return {
+    inOwnFile: isOwn && own.length > 0 ? { helper: only(own) ?? only(inSight()) } : undefined,
+    among: memoizeWeakly((files) => ({ helper: among(files) })),
+  };
+}
+
+const searches = new WeakMap<Call, Search>();
+const NO_FILES: readonly SourceFile[] = [];
+
+/** By its name and its parameters. Undefined where several may be meant. `files` narrows the search. */
+export function helperFor(
+  project: Project,
+  from: HostFile,
+  call: Call,
+  files: typeof helperFiles = helperFiles,
+): Helper | undefined {
+  if (call.form === "macro" || call.form === "braces") return undefined;
+  const { inOwnFile, among } = remember(searches, call, () => searchFor(from, call));
+  return (inOwnFile ?? among(project.get(files).get(lastName(call.callee) ?? "") ?? NO_FILES)).helper;
 }
 
 function isInSight(host: HostFile, routine: Routine, { at }: Call): boolean {
@@ -95,9 +114,8 @@ export function runOf(follower: Follower, { node: call, frame }: Place<Call>): F
   const isKnown =
     call.callee.kind === "name" ? declarationOf(frame.host, name, call) : follower.project.get(helperFiles).has(name);
   const value = isKnown ? follower.peek(call.callee, frame) : undefined;
-  const fits =
-    value?.kind === "function" && (!value.node.name || callersOf(value.frame.host, value.node, [call]).length > 0);
-  return fits && value.node.body.statements.length > 0
+  const isCalled = value?.kind === "function" && (!value.node.name || fits(value.node, call, value.frame.host));
+  return isCalled && value.node.body.statements.length > 0
     ? follower.enter(value, { call, frame, receiver: value.receiver })
     : undefined;
 }

@@ -119,10 +119,9 @@ function chainsFrom(project: Project, host: HostFile, call: Call, depth: number)
   const api = apiCall(call, host.language);
   if (api) return api.kind === "dispatch" ? [[{ host, call }]] : [];
   const name = lastName(call.callee) ?? "";
-  const files = project.get(dispatcherFiles).get(name) ?? [];
-  const isLocal = outlineOf(host).routinesNamed.has(name);
-  const mayBeTold = call.arguments.length > 0 && depth < MOST_HELPERS_DEEP && (isLocal || files.length > 0);
-  const helper = mayBeTold ? helperFor(project, host, call, files) : undefined;
+  const isKnown = project.get(dispatcherFiles).has(name) || outlineOf(host).routinesNamed.has(name);
+  const mayBeTold = isKnown && call.arguments.length > 0 && depth < MOST_HELPERS_DEEP;
+  const helper = mayBeTold ? helperFor(project, host, call, dispatcherFiles) : undefined;
   if (!helper) return [];
   const key = { path: helper.host.file.path, start: helper.routine.at.start, name, depth: depth + 1 };
   return project.get(openChains, key).map((chain) => [{ host, call }, ...chain]);

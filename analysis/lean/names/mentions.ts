@@ -1,5 +1,6 @@
 import { remember } from "../../../core/memo.js";
-import { isIdentifier, words } from "../../../grammars/lean/keywords.js";
+import { wordSet } from "../../../core/words.js";
+import { isIdentifier } from "../../../grammars/lean/keywords.js";
 import { lastPart, partsOf } from "../../../grammars/lean/name.js";
 import { extend, readOpen } from "../../../grammars/lean/scope.js";
 import { Kind, type Range } from "../../../grammars/lean/tokens.js";
@@ -32,12 +33,13 @@ export const NUMBER_TYPES: ReadonlyMap<string, string> = new Map([
 export const NUMBER_TYPE_NAMES: ReadonlySet<string> = new Set(NUMBER_TYPES.values());
 
 /** So many types have these that a mention of one such type says nothing about whose is meant. */
-const COMMON_FIELDS = words(`symm trans refl rfl mp mpr le lt ne eq elim left right mk val fst snd mono comp map add sub
+const COMMON_FIELDS =
+  wordSet(`symm trans refl rfl mp mpr le lt ne eq elim left right mk val fst snd mono comp map add sub
   mul neg pos inj ext intro congr subst cast length size`);
 /** These take a constant's name or type, and nothing of its proof. */
-const NAME_ONLY = words("decl_name type_of");
-const ENDS_TYPE = words(":= , => ↦ | //");
-const PREFIX_SYMBOLS = words("@ ↑ ⇑ ↥ .");
+const NAME_ONLY = wordSet("decl_name type_of");
+const ENDS_TYPE = wordSet(":= , => ↦ | //");
+const PREFIX_SYMBOLS = wordSet("@ ↑ ⇑ ↥ .");
 const MAX_TYPE_TOKENS = 100;
 const MAX_RECEIVER_TYPES = 32;
 

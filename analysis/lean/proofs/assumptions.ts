@@ -1,5 +1,6 @@
 import { type Span, textOf } from "../../../core/source.js";
-import { isIdentifier, words } from "../../../grammars/lean/keywords.js";
+import { wordSet } from "../../../core/words.js";
+import { isIdentifier } from "../../../grammars/lean/keywords.js";
 import type { MacroRule } from "../../../grammars/lean/macros.js";
 import { membersIn } from "../../../grammars/lean/members.js";
 import { type OptionSetting, optionName } from "../../../grammars/lean/scope.js";
@@ -111,7 +112,7 @@ function classifyAttribute({ tokens, layout }: DeclarationSyntax, index: number)
 }
 
 const ADMITS_GOAL = /(?:^|\.)(?:mkSorry|mkLabeledSorry|admitGoal)$|\.admit$|^`+sorryAx$/;
-const RUNS_AT_ONCE = words("run_cmd run_elab run_meta run_tac by_elab");
+const RUNS_AT_ONCE = wordSet("run_cmd run_elab run_meta run_tac by_elab");
 
 /** In a definition such a call is only a program, which may never run. */
 const classifyAdmission: Classifier = ({ tokens, declaration }, index) =>
@@ -148,7 +149,7 @@ const withArgument =
     argumentsOf(syntax, index).some((argument) => pattern.test(argument)) ? "kernelOff" : undefined;
 
 const each = (list: string, classify: Classifier): [string, Classifier][] =>
-  Array.from(words(list), (word) => [word, classify]);
+  Array.from(wordSet(list), (word) => [word, classify]);
 
 const BY_TEXT: ReadonlyMap<string, Classifier> = new Map([
   ["sorry", classifySorry],
@@ -176,7 +177,7 @@ const BY_NAME: readonly (readonly [RegExp, Classifier])[] = [
   [/(?:^|\.)skipKernelTC\.set$/, withArgument(/^true$/)],
 ];
 /** How the constants above end, in guillemets too. */
-const NAME_ENDINGS = words(
+const NAME_ENDINGS = wordSet(
   "sorryAx ofReduceBool ofReduceNat trustCompiler axiomDecl addDeclCore addDeclWithoutChecking .set mkSorry admitGoal",
 );
 const CANDIDATES = new WordFilter([
@@ -240,7 +241,7 @@ export function assumptionsOfExpansion(syntax: DeclarationSyntax, { expansion, f
   return assumptions;
 }
 
-const TERMINAL_TACTICS = words("omega grind lia cutsat grobner grind_order grind_linarith");
+const TERMINAL_TACTICS = wordSet("omega grind lia cutsat grobner grind_order grind_linarith");
 const DROPS_ERRORS = /\bdrop (?:error|all)\b/;
 /** Other errors, such as one from an attribute, leave the proof whole. */
 const FAILED_PROOF =

@@ -1,7 +1,7 @@
 // What an instance gives a meaning to. Instance search needs types, so this goes by the words that a statement holds.
 import type { Project } from "../../../core/project.js";
+import { wordSet } from "../../../core/words.js";
 import type { Declaration } from "../../../grammars/lean/declaration.js";
-import { words } from "../../../grammars/lean/keywords.js";
 import { lastPart, partsOf } from "../../../grammars/lean/name.js";
 import { Kind, type Range, type Tokens } from "../../../grammars/lean/tokens.js";
 import { NUMBER_TYPES } from "../names/mentions.js";
@@ -63,10 +63,10 @@ const OF_COLLECTIONS: Readonly<Record<string, string>> = {
   EmptyCollection: "∅",
 };
 const NUMBERS = new Set([...NUMBER_TYPES.values(), "Fin", "ZMod", "NNReal", "ENNReal"]);
-const COLLECTIONS = words("Bool Char Option List Array String Set Finset Multiset");
+const COLLECTIONS = wordSet("Bool Char Option List Array String Set Finset Multiset");
 
 const operationsOf = (table: Readonly<Record<string, string>>, name: string): string | undefined =>
-  Object.entries(table).find(([classes]) => words(classes).has(name))?.[1];
+  Object.entries(table).find(([classes]) => wordSet(classes).has(name))?.[1];
 
 /** The words of some ranges: each part of a name, one spelling for each symbol, and one for all numerals. */
 export function wordsIn(tokens: Tokens, ranges: readonly Range[]): Set<string> {
@@ -95,7 +95,7 @@ const COERCION = /^Coe(?:Out|Tail|Head|TC|Dep|Fun|Sort)?$/;
 const MAX_UNFOLDINGS = 4;
 
 /** An instance that `attribute [default_instance]` makes of a library's. */
-export const ANY_NUMERAL: Instance = { operations: words(NUMERAL), types: [], key: "OfNat", overridesLibrary: true };
+export const ANY_NUMERAL: Instance = { operations: wordSet(NUMERAL), types: [], key: "OfNat", overridesLibrary: true };
 
 interface ClassTerm {
   /** The library's classes, and the project's that have data. */
@@ -155,7 +155,7 @@ export function readInstance(project: Project, declaration: Declaration): Instan
   const isConditional = tokens.find(declaration.statement, "[") < result.first || declaration.scope.variables;
   const [head = ""] = term.classes;
   return {
-    operations: words(operations),
+    operations: wordSet(operations),
     types: coerced.length > 0 ? coerced : types,
     key: [typeof head === "string" ? head.replace(/^H(?=[A-Z])/, "") : head.label, ...new Set(term.shape)].join(" "),
     overridesLibrary: ofLibrary.length > 0 && (types.length > 0 ? types.every(isKnown) : !isConditional),

@@ -3,8 +3,8 @@
 import { type AnalysisContext, defineAnalysis } from "../../../core/analysis.js";
 import type { Project } from "../../../core/project.js";
 import type { SourceFile } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import type { Declaration } from "../../../grammars/lean/declaration.js";
-import { words } from "../../../grammars/lean/keywords.js";
 import { rulesOf } from "../../../grammars/lean/macros.js";
 import { lastPart } from "../../../grammars/lean/name.js";
 import { Mentions, NUMBER_TYPES } from "../names/mentions.js";
@@ -18,9 +18,9 @@ export interface Lookalike {
   readonly word: string;
 }
 
-const CORE_NAMES = words("True False Not And Or Iff Eq Ne Exists Prop Nat Int Bool ℕ ℤ ℚ ℝ");
+const CORE_NAMES = wordSet("True False Not And Or Iff Eq Ne Exists Prop Nat Int Bool ℕ ℤ ℚ ℝ");
 /** Libraries overload these for their own formulas, which leaves Lean's reading in force. */
-const CORE_SYMBOLS = words("= ≠ ¬ ∧ ∨ ↔ → < ≤ > ≥");
+const CORE_SYMBOLS = wordSet("= ≠ ¬ ∧ ∨ ↔ → < ≤ > ≥");
 
 /** An `unsafe` definition needs no proof of termination, so a call of itself gives it any type. */
 function isUnsafeProof(project: Project, declaration: Declaration, all: readonly Declaration[]): boolean {

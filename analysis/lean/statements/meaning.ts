@@ -1,7 +1,8 @@
 // Which parts of a declaration decide what it means: its statement, and the data but not the proofs of its value.
 import type { Project } from "../../../core/project.js";
+import { wordSet } from "../../../core/words.js";
 import type { Declaration } from "../../../grammars/lean/declaration.js";
-import { isIdentifier, words } from "../../../grammars/lean/keywords.js";
+import { isIdentifier } from "../../../grammars/lean/keywords.js";
 import { lastPart } from "../../../grammars/lean/name.js";
 import { readBinders } from "../../../grammars/lean/signature.js";
 import type { Range, Tokens } from "../../../grammars/lean/tokens.js";
@@ -15,13 +16,13 @@ import { memberSignatures, type ValuePiece, valueOfDefinition, valuePieces, with
 import { symbolAt, topConnective } from "./operators.js";
 import { withoutParentheses } from "./term.js";
 
-const RELATIONS = words("= ≠ < ≤ > ≥ ∈ ∉ ⊆ ⊂ ∣ ↔ ∧ ∨ ¬ ∃ ≡ True False");
+const RELATIONS = wordSet("= ≠ < ≤ > ≥ ∈ ∉ ⊆ ⊂ ∣ ↔ ∧ ∨ ¬ ∃ ≡ True False");
 /** How Lean's and Mathlib's predicates are named. */
 const PREDICATE =
   /^(?:(?:Is|Has)[A-Z]\w*|Prime|Coprime|Even|Odd|Nonempty|Finite|Infinite|Nodup|Sorted|Pairwise|Monotone|Continuous|Measurable|(?:In|Sur|Bi)jective)$/;
 const DATA_TYPES = new Set([
   ...[...NUMBER_TYPES].flat(),
-  ...words("Bool Prop Type String List Array Option Fin Set Finset"),
+  ...wordSet("Bool Prop Type String List Array Option Fin Set Finset"),
 ]);
 
 export const syntaxOf = (declaration: Declaration): DeclarationSyntax =>

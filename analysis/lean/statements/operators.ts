@@ -1,4 +1,5 @@
-import { isIdentifier, words } from "../../../grammars/lean/keywords.js";
+import { wordSet } from "../../../core/words.js";
+import { isIdentifier } from "../../../grammars/lean/keywords.js";
 import { Kind, type Range, type Tokens } from "../../../grammars/lean/tokens.js";
 
 const SPELLINGS: ReadonlyMap<string, string> = new Map(
@@ -49,10 +50,10 @@ const EDGE: Operator = { precedence: 0 };
 const NEGATION: Operator = { precedence: 39 };
 const APPLICATION = 1000;
 /** These take all that follows them. */
-const OPEN_ENDED = words("∀ ∃ fun if let have match");
+const OPEN_ENDED = wordSet("∀ ∃ fun if let have match");
 
 /** These take what follows their comma, up to an operator looser than `BIG_OPERATOR_BODY`. */
-const BIG_OPERATORS = words("∑ ∏");
+const BIG_OPERATORS = wordSet("∑ ∏");
 const BIG_OPERATOR_BODY = 67;
 
 const isGlued = (tokens: Tokens, left: number): boolean =>
@@ -88,7 +89,7 @@ function loosest(tokens: Tokens, { first, end }: Range, endsTerm: boolean): numb
   return lowest;
 }
 
-const SEPARATORS = words(", ; : => ∂ #");
+const SEPARATORS = wordSet(", ; : => ∂ #");
 /** How Mathlib's other infix operators begin. An application binds tighter than any. */
 const OTHER_INFIX = /^[⊗⊕×⊓⊔≃≈≡↪⧸∘•→=≤\\]/;
 

@@ -1,6 +1,7 @@
 // Theorems and predicates that say nothing.
+
+import { wordSet } from "../../../core/words.js";
 import type { Declaration } from "../../../grammars/lean/declaration.js";
-import { words } from "../../../grammars/lean/keywords.js";
 import { Kind, type Range, type Tokens } from "../../../grammars/lean/tokens.js";
 import { WordFilter } from "../../../grammars/lean/word-filter.js";
 import { NUMBER_TYPE_NAMES } from "../names/mentions.js";
@@ -14,8 +15,8 @@ export type Vacuity = "concludesTrue" | "assumesFalse" | "assumesConclusion" | "
 const TRUTH_VALUES = new WordFilter(["True", "False"]);
 /** Longer names that differ are taken for constants. */
 const LONGEST_BOUND_NAME = 5;
-const BINDS = words("∀ ∃ forall exists fun λ ∑ ∏ {");
-const BEFORE_CONCLUSION = words(": , → ->");
+const BINDS = wordSet("∀ ∃ forall exists fun λ ∑ ∏ {");
+const BEFORE_CONCLUSION = wordSet(": , → ->");
 
 const constantOf = ([atom, next]: readonly Atom[]): string =>
   atom && !next && typeof atom !== "string" && "constant" in atom ? atom.constant : "";

@@ -1,7 +1,7 @@
 // The threads past the end of the data that still reach a buffer.
 import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../core/analysis.js";
 import { type Span, textOf } from "../../../core/source.js";
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 import { instanceOf } from "../hosts/library.js";
 import { agreedFaults, dispatchesInSight, type Link } from "../hosts/links.js";
 import { entryPoints } from "../kernels/entry-points.js";

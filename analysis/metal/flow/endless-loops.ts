@@ -1,7 +1,7 @@
 // Loops whose condition cannot become false.
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import type { Span } from "../../../core/source.js";
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 import {
   type Body,
   constantOf,

@@ -1,7 +1,7 @@
 // Reductions over one SIMD-group whose result is stored as if it were the whole threadgroup's.
 import { remember } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 import { type Body, constantOf, isIndirect, type LocalVariable, type TypedAssignment } from "../sema/index.js";
 import { COLLECTIVE_NAMES, effectOf } from "../stdlib/index.js";
 import { mentionsOf } from "../units/mentions.js";

@@ -3,7 +3,7 @@
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import { uniqueBy } from "../../../core/collections.js";
 import type { Span } from "../../../core/source.js";
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 import {
   type Body,
   componentOf,

@@ -127,6 +127,8 @@ const isTelling = (start: string, all: readonly Exported[]): boolean =>
   2 * all.filter(({ name }) => name.startsWith(start)).length < all.length ||
   new Set(all.map(({ item }) => item.names[0])).size < 8;
 
+const namesFile = memoizeWeakly(({ text }: SourceFile) => memoize((path: string) => text.includes(basename(path))));
+
 export class Library {
   private readonly units = new Map<SourceFile, TranslationUnit | undefined>();
 
@@ -190,11 +192,12 @@ export class Library {
     const scoreOf = ({ item, unit }: Exported): number => {
       const { file } = writtenPlaceOf(item);
       if (hosts.includes(file) || hosts.includes(unit.main.embedding?.at.file as SourceFile)) return 3e6;
-      const isNamed = !unit.main.map && hosts.some(({ text }) => text.includes(basename(unit.main.path)));
+      const isNamed = !unit.main.map && hosts.some((host) => namesFile(host)(unit.main.path));
       return (isNamed ? 2e6 : 0) + Math.max(...hosts.map(({ path }) => sharedLength(path, file.path)));
     };
-    const best = found.length > 1 ? Math.max(...found.map(scoreOf)) : 0;
-    return found.filter((it) => found.length === 1 || scoreOf(it) === best);
+    const scores = found.length > 1 ? found.map(scoreOf) : [0];
+    const best = Math.max(...scores);
+    return found.filter((_, index) => scores[index] === best);
   }
 
   /** A shader, also with the macros that switch on more of it. */

@@ -1,5 +1,5 @@
 // A position in the grid that picks a cell of a threadgroup array. Only the first threadgroup stays inside.
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 import { type Num, Taint } from "../interp/values.js";
 import { parametersWith, usesAny } from "../kernels/inputs.js";
 import { Operator } from "../sema/index.js";

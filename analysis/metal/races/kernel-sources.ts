@@ -2,10 +2,10 @@
 import { groupBy } from "../../../core/collections.js";
 import { memoize } from "../../../core/memo.js";
 import { placeKey } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import type { FunctionDeclaration } from "../../../grammars/metal/tree.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { someNode, type TreeNode } from "../../../grammars/metal/walk.js";
-import { wordSet } from "../../../grammars/metal/words.js";
 import { STAGE_WORDS } from "../kernels/entry-instances.js";
 import { markedKernel } from "../kernels/marked-kernels.js";
 import { COLLECTIVE_NAMES } from "../stdlib/index.js";

@@ -2,9 +2,9 @@
 
 import type { MetalSettings } from "../../../core/analysis.js";
 import type { Span } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import type { Item } from "../../../grammars/metal/unit.js";
 import { walk } from "../../../grammars/metal/walk.js";
-import { wordSet } from "../../../grammars/metal/words.js";
 import { MAX_THREADS, SIMD_WIDTH } from "../../gpu.js";
 import type { HostLaunch } from "../hosts/launches.js";
 import { type EntryInstance, stageOf } from "../kernels/entry-instances.js";

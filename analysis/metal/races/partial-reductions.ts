@@ -1,7 +1,7 @@
 // A SIMD-group's reduction that stands for the threadgroup's, judged by what is known of the kernel's launch.
 
 import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../core/analysis.js";
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 import { SIMD_WIDTH } from "../../gpu.js";
 import { type LaneReduction, laneReductionsIn, REDUCTION_WORDS } from "../flow/lane-reductions.js";
 import { bodyOfEntry } from "../flow/uniformity/index.js";

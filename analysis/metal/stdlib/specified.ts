@@ -1,5 +1,5 @@
 // The description errs towards having a name, so that no use is refused wrongly. These names are certain.
-import { wordSet } from "../../../grammars/metal/words.js";
+import { wordSet } from "../../../core/words.js";
 
 /** Everyday words that the specification gives namespace `metal` in every version. A shader may well choose them too. */
 const SPECIFIED =

@@ -1,11 +1,12 @@
 // Where one declaration ends and the next begins, told from braces and semicolons.
 import { LimitExceeded } from "../../../core/limit.js";
 import type { Span } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import { LIMITS } from "../limits.js";
 import type { TokenSource } from "../preprocess/stream.js";
 import { SPACING } from "../tokens.js";
 import type { SyntaxFault } from "../unit.js";
-import { ANNOTATIONS, CLASS_KEYS, ENTRY_KEYWORDS, isBuiltInType, isReserved, QUALIFIERS, wordSet } from "../words.js";
+import { ANNOTATIONS, CLASS_KEYS, ENTRY_KEYWORDS, isBuiltInType, isReserved, QUALIFIERS } from "../words.js";
 import { afterAnnotation, afterGroup, isWord, LOOKAHEAD, type TokenRange } from "./scan.js";
 
 export interface Cut extends TokenRange {

@@ -1,9 +1,10 @@
 // The names that a file takes from elsewhere, told without preprocessing it.
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { SourceFile } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import { lex } from "../lexer.js";
 import type { Token } from "../tokens.js";
-import { isBuiltInType, isReserved, wordSet } from "../words.js";
+import { isBuiltInType, isReserved } from "../words.js";
 
 const BEFORE_MEMBER = wordSet(". ->");
 const AFTER_VARIABLE = wordSet("= ; , ) [");

@@ -2,6 +2,7 @@
 // faulty statement is found by parsing statements one by one, and its cause by trying repairs.
 import type { Fix } from "../../../core/diagnostic.js";
 import type { Span } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import { startsLine } from "../items/cut.js";
 import { headOf } from "../items/head.js";
 import type { TokenRange } from "../items/scan.js";
@@ -13,7 +14,6 @@ import {
   isReserved,
   STRUCTURE_KEYWORDS,
   TYPE_KEYWORDS,
-  wordSet,
 } from "../words.js";
 import { bracketFault } from "./brackets.js";
 import { parses, type Role, type Unparsed } from "./fragment.js";

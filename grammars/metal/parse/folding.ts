@@ -2,8 +2,8 @@
 // and tree-sitter reads only the ones that it has not met before.
 import { addTo } from "../../../core/collections.js";
 import { memoize } from "../../../core/memo.js";
+import { wordSet } from "../../../core/words.js";
 import { type CppParser, cppParser } from "../parser.js";
-import { wordSet } from "../words.js";
 import { KeptTrees, type ParseNode, parseAnew, textOf } from "./parse-tree.js";
 import type { StandIn } from "./spelling.js";
 

@@ -1,6 +1,7 @@
 // One item's tokens, with brackets and template angles paired and names delimited.
 import { LimitExceeded } from "../../../core/limit.js";
 import type { Span } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import {
   afterAnnotation,
   CLOSERS,
@@ -14,15 +15,7 @@ import {
 import { LIMITS } from "../limits.js";
 import { cover, type Origin, type TokenSource, TokenStream } from "../preprocess/stream.js";
 import { makeToken, type Token } from "../tokens.js";
-import {
-  ANNOTATIONS,
-  isReserved,
-  SIZE_OPERATORS,
-  TYPE_BUILT_INS,
-  TYPE_KEYWORDS,
-  TYPE_OPERATORS,
-  wordSet,
-} from "../words.js";
+import { ANNOTATIONS, isReserved, SIZE_OPERATORS, TYPE_BUILT_INS, TYPE_KEYWORDS, TYPE_OPERATORS } from "../words.js";
 import { FIXED, type KindOf, kindsIn, MUTABLE, TEMPLATE, TYPE, VALUE } from "./names.js";
 
 const ENDS_ARGUMENTS = wordSet("; ) ] } += -= *= /= |= &= ^=");

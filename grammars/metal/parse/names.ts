@@ -1,8 +1,10 @@
 // What each name in an item is. C++ cannot be parsed without knowing, and tree-sitter does not know.
+
+import { wordSet } from "../../../core/words.js";
 import { headOf, taggedHead } from "../items/head.js";
 import { afterAngles, afterAnnotation, afterGroup, isWord } from "../items/scan.js";
 import type { TokenStream } from "../preprocess/stream.js";
-import { CLASS_KEYS, isBuiltInType, LIBRARY_TEMPLATES, QUALIFIERS, STRUCTURE_KEYWORDS, wordSet } from "../words.js";
+import { CLASS_KEYS, isBuiltInType, LIBRARY_TEMPLATES, QUALIFIERS, STRUCTURE_KEYWORDS } from "../words.js";
 
 /** A sum of these flags; 0 for an unknown name. */
 export type NameKind = number;

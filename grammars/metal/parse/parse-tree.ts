@@ -1,8 +1,7 @@
 // The tree of a respelled text, copied out in one pass of a cursor. The text holds no names, so most texts recur.
 import { memoize } from "../../../core/memo.js";
-import { interned } from "../intern.js";
+import { interned, wordSet } from "../../../core/words.js";
 import { type CppParser, type Cursor, cppParser } from "../parser.js";
-import { wordSet } from "../words.js";
 import type { StandIn } from "./spelling.js";
 
 /** A named node, with the indices of its first and last stand-in. */

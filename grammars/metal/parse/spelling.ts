@@ -1,5 +1,7 @@
 // Metal respelled as the plain, unambiguous C++ that tree-sitter reads well. Every name becomes one word, whatever its
 // scopes and template arguments; what C++ lacks is blanked or swapped for a stand-in. Lowering reads the real tokens.
+
+import { wordSet } from "../../../core/words.js";
 import { taggedHead } from "../items/head.js";
 import { isWord, type TokenRange } from "../items/scan.js";
 import type { Token } from "../tokens.js";
@@ -11,7 +13,6 @@ import {
   SIZE_OPERATORS,
   SPECIFIERS,
   TYPE_KEYWORDS,
-  wordSet,
 } from "../words.js";
 import type { ItemTokens } from "./item-tokens.js";
 

@@ -2,11 +2,11 @@
 import { LimitExceeded } from "../../../core/limit.js";
 import { type SourceFile, type Span, textOf } from "../../../core/source.js";
 import { isSlipFor } from "../../../core/spelling.js";
+import { wordSet } from "../../../core/words.js";
 import { type Directive, type LexedFile, lex, tooManyObjects } from "../lexer.js";
 import { LIMITS } from "../limits.js";
 import { makeToken, SPACING, spell, type Token } from "../tokens.js";
 import type { Include, SkippedBranch, SyntaxFault, UnitOptions } from "../unit.js";
-import { wordSet } from "../words.js";
 import { evaluateCondition } from "./condition.js";
 import { Expander, MacroTable, type PendingTokens, pendingOf } from "./expander.js";
 import { definedBy, predefinedMacros } from "./macro.js";

@@ -2,8 +2,8 @@
 import { type Analysis, defineAnalysis } from "../../../../core/analysis.js";
 import { memoize } from "../../../../core/memo.js";
 import type { Span } from "../../../../core/source.js";
+import { wordSet } from "../../../../core/words.js";
 import type { Item, TranslationUnit } from "../../../../grammars/metal/unit.js";
-import { wordSet } from "../../../../grammars/metal/words.js";
 import {
   componentOf,
   type Field,

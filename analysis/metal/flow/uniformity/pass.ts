@@ -1,6 +1,6 @@
 // One static pass over an entry point and its helpers, which works out how each value varies between threads.
 import type { Span } from "../../../../core/source.js";
-import { wordSet } from "../../../../grammars/metal/words.js";
+import { wordSet } from "../../../../core/words.js";
 import {
   type Body,
   bodyOf,

@@ -1,3 +1,4 @@
+// Words that are compared often.
 const holder: Record<string, true> = Object.create(null);
 
 /**
@@ -10,3 +11,16 @@ export function interned(text: string): string {
   delete holder[text];
   return key;
 }
+
+/** The words of a text that lists them, each interned. */
+export const wordSet = (words: string): ReadonlySet<string> =>
+  new Set(
+    Object.keys(
+      Object.fromEntries(
+        words
+          .trim()
+          .split(/\s+/)
+          .map((word) => [word, true]),
+      ),
+    ),
+  );
