@@ -126,7 +126,8 @@ class Lexer {
     // A long table has as many different numbers, which the limit on parsed tokens bounds.
     if (kind !== "number") this.countObject(start);
     const shared = kind === "word" || kind === "punctuator" ? interned(text) : text;
-    const id = this.tokens.lexemes.push({ kind, text: shared, length, isBrace: isBrace(text) }) - 1;
+    const { tokens } = this;
+    const id = tokens.lexemes.push({ kind, text: shared, length, isBrace: isBrace(text), tokens }) - 1;
     if (isAsWritten) this.ids.set(text, id);
     return id;
   }

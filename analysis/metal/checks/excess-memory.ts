@@ -1,12 +1,11 @@
 // Entry points that declare more threadgroup memory than a GPU has.
 
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
-import { groupBy } from "../../../core/collections.js";
 import { placeKey } from "../../../core/source.js";
 import { MAX_THREADGROUP_BYTES } from "../../gpu.js";
 import type { EntryInstance } from "../kernels/entry-instances.js";
-import { entryPoints } from "../kernels/entry-points.js";
-import { instances } from "../kernels/instances.js";
+import { type EntryPoint, entryPoints } from "../kernels/entry-points.js";
+import { type Instances, instances } from "../kernels/instances.js";
 import { type Allocation, allocationsOf, mostBytesOf, storageSyntaxOf } from "../kernels/storage.js";
 import { isCompiled } from "../units/checked-items.js";
 
@@ -26,9 +25,17 @@ function usageOf(instance: EntryInstance): MemoryUsage {
 }
 
 /** One use of a macro may make every combination of types and shapes, from which the host picks those that fit. */
-function firstOverLimit(usages: readonly MemoryUsage[]): MemoryUsage | undefined {
-  const groups = groupBy(usages, ({ instance }) => instance.instantiatedAt && placeKey(instance.instantiatedAt));
-  return [...groups.values()].find((group) => group.every(({ bytes }) => bytes > MAX_THREADGROUP_BYTES))?.[0];
+function firstOverLimit(entry: EntryPoint, { of }: Instances): MemoryUsage | undefined {
+  const asked = storageSyntaxOf(entry.declaration);
+  const fitting = new Set<string | undefined>();
+  const excessive = new Map<string | undefined, MemoryUsage>();
+  for (const instance of asked.length > 0 ? of(entry, asked, (at) => fitting.has(placeKey(at))) : []) {
+    const place = instance.instantiatedAt && placeKey(instance.instantiatedAt);
+    const usage = usageOf(instance);
+    if (usage.bytes <= MAX_THREADGROUP_BYTES) fitting.add(place);
+    else if (!excessive.has(place)) excessive.set(place, usage);
+  }
+  return [...excessive].find(([place]) => !fitting.has(place))?.[1];
 }
 
 /** One instance of each. */
@@ -38,8 +45,5 @@ export const excessMemory: Analysis<readonly MemoryUsage[]> = defineAnalysis({
   compute: ({ get }) =>
     get(entryPoints)
       .filter(isCompiled)
-      .flatMap((entry) => {
-        const asked = storageSyntaxOf(entry.declaration);
-        return (asked.length > 0 && firstOverLimit([...get(instances).of(entry, asked)].map(usageOf))) || [];
-      }),
+      .flatMap((entry) => firstOverLimit(entry, get(instances)) ?? []),
 });

@@ -410,20 +410,19 @@ function globalPlace(machine: Machine, variable: GlobalVariable): Result {
 // Calls. A function's body runs in place of its call.
 
 function runBody(machine: Machine, frame: Frame, body: Body, at: Span): Result {
-  const { breakTarget, continueTarget, exitTests, control, lingering, returned } = machine;
+  const { breakTarget, continueTarget, exitTests, control, lingering, returned, frame: caller } = machine;
   const { self } = frame;
   machine.enter({ kind: "call", span: at });
   machine.callDepth++;
   machine.breakTarget = machine.continueTarget = undefined;
-  machine.exitTests = new Map();
-  machine.within(frame, () => {
-    if (body.instance.declaration.role === "constructor" && self?.type.kind === "struct") {
-      initializeMembers(machine, self, self.type, body);
-    }
-    run(machine, body.block);
-    machine.mask = frame.entry;
-    machine.arriveAt(frame);
-  });
+  machine.exitTests = undefined;
+  machine.frame = frame;
+  if (body.instance.declaration.role === "constructor" && self?.type.kind === "struct")
+    initializeMembers(machine, self, self.type, body);
+  run(machine, body.block);
+  machine.mask = frame.entry;
+  machine.arriveAt(frame);
+  machine.frame = caller;
   machine.callDepth--;
   machine.leave();
   machine.breakTarget = breakTarget;
@@ -580,7 +579,7 @@ function runIf(machine: Machine, statement: TypedIf): void {
   });
   const jumps = jumpsIn(statement);
   if (jumps === 0) return;
-  if (jumps & (Jump.Break | Jump.Return)) machine.exitTests.set(statement.syntax, condition);
+  if (jumps & (Jump.Break | Jump.Return)) machine.exitTests?.push({ node: statement.syntax, condition });
   // A guard that lets every thread pass says nothing about what follows, unless it limits a counter.
   const isMereGuard = jumps === Jump.Return && machine.mask === entry && !(condition.taint & Taint.Mutable);
   if (!isMereGuard) machine.lingering |= controlOf(condition) & ~(jumps === Jump.Return ? Taint.Opaque : 0);
@@ -628,7 +627,7 @@ function inLoop(machine: Machine, passes: (target: JumpTarget) => void): void {
   const { mask: entry, breakTarget, continueTarget, exitTests, control, lingering } = machine;
   const target: JumpTarget = { entry, left: NOBODY };
   machine.breakTarget = target;
-  machine.exitTests = new Map();
+  machine.exitTests = [];
   passes(target);
   machine.mask = entry.rejoin(machine.mask, target.left);
   machine.arriveAt(target);
@@ -656,7 +655,7 @@ function testCondition(machine: Machine, loop: TypedLoop, target: JumpTarget, pa
   const { yes: staying, no: leaving } = sides;
   reportBranch(machine, { node: loop.syntax, arms: [loop.body, undefined], condition }, sides, pass);
   machine.control |= controlOf(condition);
-  machine.exitTests.set(loop.syntax, condition);
+  machine.exitTests?.push({ node: loop.syntax, condition });
   const isDoubtful = condition.fuzz && !staying.isEmpty && !leaving.isEmpty;
   if (isDoubtful) doubtJump(machine, target, condition, at);
   const givesUp = isDoubtful && pass >= UNKNOWN_PASSES;

@@ -65,19 +65,20 @@ export class LoopProgress {
 
   /** Called when the condition has held. False if the loop is to be left here. */
   beforePass(): boolean {
-    if (this.isSettled) return true;
     const { machine, checkpoints } = this;
+    const { exitTests = [] } = machine;
+    machine.exitTests = [];
+    if (this.isSettled) return true;
     const { steps, barriers, sharedAccesses } = machine;
     const sharedWrites = machine.sharedWrites.length;
     const threads = machine.mask.threads.length;
     const counterTests = machine.counterTests.length;
     checkpoints.push({ mark: machine.mark(), steps, barriers, sharedAccesses, sharedWrites, threads, counterTests });
-    machine.exitTests.forEach((test, node) => {
+    for (const { node, condition } of exitTests) {
       const latest = this.tests.get(node);
-      if (!latest) this.tests.set(node, [test]);
-      else if (latest.push(test) > 3) latest.shift();
-    });
-    machine.exitTests.clear();
+      if (!latest) this.tests.set(node, [condition]);
+      else if (latest.push(condition) > 3) latest.shift();
+    }
     if (checkpoints.length < 3) return true;
     const first = checkpoints[checkpoints.length - 3] as Checkpoint;
     const second = checkpoints[checkpoints.length - 2] as Checkpoint;

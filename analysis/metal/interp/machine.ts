@@ -51,6 +51,11 @@ export interface PendingJump {
   readonly since: Mark;
 }
 
+export interface Test {
+  readonly node: Node;
+  readonly condition: Num;
+}
+
 /** What all runs of one kernel with one threadgroup shape share. */
 export class Ground {
   readonly whole: Mask;
@@ -100,10 +105,10 @@ export class Machine {
   jumpedTo: JumpTarget[] = [];
   pendingJumps: readonly PendingJump[] = [];
   returned: readonly Departure[] = [];
-  /** The conditions under which the innermost loop could have ended in this pass. */
-  exitTests = new Map<Node, Num>();
+  /** The conditions under which the function's innermost loop could have ended in this pass. */
+  exitTests: Test[] | undefined;
   /** The tests so far of a counter against a constant, in branches that hold a barrier or threadgroup memory. */
-  readonly counterTests: { readonly node: Node; readonly condition: Num }[] = [];
+  readonly counterTests: Test[] = [];
   /** How many threads have returned from the entry point. */
   finished = 0;
   /** Runs past returns that only some threads take, to see what those threads would have written. */

@@ -4,6 +4,7 @@ import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../co
 import { addTo } from "../../../core/collections.js";
 import type { Label } from "../../../core/diagnostic.js";
 import { lazy } from "../../../core/memo.js";
+import type { Span } from "../../../core/source.js";
 import type { FunctionDeclaration } from "../../../grammars/metal/tree.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { type TreeNode, walk } from "../../../grammars/metal/walk.js";
@@ -18,9 +19,10 @@ const MOST_INSTANCES = 256;
 export interface Instances {
   /**
    * The definition with unknown template arguments, then one instance for each set of the arguments that `asked`
-   * depends on, within each use of a macro. Lazy, so that a rule that has its answer reads no more.
+   * depends on, within each use of a macro. Lazy, so that a rule that has its answer reads no more, nor any
+   * instantiation at a place that `isSettled`.
    */
-  of(entry: EntryPoint, asked: readonly TreeNode[]): Iterable<EntryInstance>;
+  of(entry: EntryPoint, asked: readonly TreeNode[], isSettled?: (at: Span) => boolean): Iterable<EntryInstance>;
 }
 
 /** The names that some nodes of a function use, directly or through its own declarations, and all those nodes. */
@@ -91,13 +93,18 @@ function computeInstances(context: AnalysisContext): Instances {
     }
   }
 
-  function* of(entry: EntryPoint, asked: readonly TreeNode[]): Iterable<EntryInstance> {
+  function* of(
+    entry: EntryPoint,
+    asked: readonly TreeNode[],
+    isSettled?: (at: Span) => boolean,
+  ): Iterable<EntryInstance> {
     const { name, nameAt } = entry.declaration;
     yield entryInstance(genericInstance(entry));
     const positions = parametersUsedBy(asked, entry);
     const seen = new Set<string>();
     for (const definition of positions.length > 0 ? definitionsOf(entry) : []) {
       for (const item of instantiationItems(definition)) {
+        if (isSettled?.(item.span)) continue;
         const signature = `${item.writtenAt.start === item.span.start ? "" : item.span.start} ${signatureOf(item, positions)}`;
         if (seen.has(signature)) continue;
         if (seen.add(signature).size > MOST_INSTANCES) {

@@ -83,10 +83,13 @@ export interface Goal {
 }
 
 interface BranchRecord {
-  readonly wanted: Set<BranchSide>;
-  readonly taken: Set<BranchSide>;
+  readonly wanted: readonly BranchSide[];
+  /** As bits, like `again`. */
+  taken: number;
   /** Sides that were taken by another instance, and are worth taking in this one. */
-  readonly again: Set<BranchSide>;
+  again: number;
+  /** An arm can leave the function. */
+  readonly isGuard: boolean;
   readonly attempts: Map<BranchSide, number>;
   readonly contents: number;
   readonly isLoop: boolean;
@@ -110,7 +113,9 @@ const MAX_ATTEMPTS = 3;
 const isStatement = (arm: Branch["arms"][number]): arm is TypedStatement =>
   arm !== undefined && ["block", "return", "break", "continue", "if"].includes(arm.kind);
 
-const isWanted = ({ taken, again }: BranchRecord, side: BranchSide): boolean => !taken.has(side) || again.has(side);
+const bitOf = (side: BranchSide): number => (side === "true" ? 1 : side === "false" ? 2 : side === "split" ? 4 : 8);
+
+const isWanted = ({ taken, again }: BranchRecord, side: BranchSide): boolean => ((~taken | again) & bitOf(side)) !== 0;
 
 /** Shared by all runs of one kernel, whatever its instance. */
 export class Coverage {
@@ -120,13 +125,16 @@ export class Coverage {
   constructor(private readonly isCooperative: boolean) {}
 
   recordOf(branch: Branch): BranchRecord {
-    const known = this.records.get(branch.node);
-    if (known) return known;
+    return this.records.get(branch.node) ?? this.newRecord(branch);
+  }
+
+  private newRecord(branch: Branch): BranchRecord {
     const contents = branch.arms.map((arm) => (this.isCooperative && arm ? contentsOf(arm, branch.frame) : 0));
     const record = {
-      wanted: new Set(this.sidesWanted(branch, contents)),
-      taken: new Set<BranchSide>(),
-      again: new Set<BranchSide>(),
+      wanted: this.sidesWanted(branch, contents),
+      taken: 0,
+      again: 0,
+      isGuard: branch.pass < 0 && branch.arms.some((arm) => isStatement(arm) && jumpsIn(arm) & Jump.Return),
       attempts: new Map<BranchSide, number>(),
       contents: contents.reduce((all, some) => all | some, 0),
       isLoop: branch.pass >= 0,
@@ -196,7 +204,7 @@ export class Coverage {
       const record = this.records.get(node);
       record?.attempts.clear();
       for (const [outer, side] of record?.way ?? []) {
-        outer.again.add(side);
+        outer.again |= bitOf(side);
         outer.attempts.delete(side);
       }
     }
@@ -206,7 +214,7 @@ export class Coverage {
   unreached(): readonly Unreached[] {
     const isOpen = ({ wanted, taken, contents }: BranchRecord): boolean =>
       (contents & ~Contains.Collective) !== 0 &&
-      (["true", "false"] as const).some((side) => wanted.has(side) && !taken.has(side));
+      (["true", "false"] as const).some((side) => wanted.includes(side) && !(taken & bitOf(side)));
     const causeOf = ({ taint, isPerThread }: BranchRecord): Unreached["cause"] => {
       if (taint & (Taint.Argument | Taint.Group | Taint.Data | Taint.Opaque)) return "input";
       return taint & Taint.Size ? "size" : isPerThread || taint ? "indices" : "instance";
@@ -230,22 +238,21 @@ export class BranchTracker {
   branch(branch: Branch): number {
     const { node, condition, outcome, pass, mask } = branch;
     const record = this.coverage.recordOf(branch);
-    const constraint = { condition, threads: mask.threads, outcome };
-    if (outcome !== "false") record.taken.add(pass > 0 ? "again" : "true");
-    if (outcome !== "true") record.taken.add("false");
-    if (outcome === "split") record.taken.add("split");
+    if (outcome !== "false") record.taken |= bitOf(pass > 0 ? "again" : "true");
+    if (outcome !== "true") record.taken |= bitOf("false");
+    if (outcome === "split") record.taken |= bitOf("split");
     record.lastSide = outcome;
-    record.again.delete(outcome);
+    record.again &= ~bitOf(outcome);
     record.taint |= condition.taint;
     record.isPerThread ||= condition.lanes !== undefined;
     const isSteerable = !condition.fuzz && (condition.taint & (Taint.Argument | Taint.Group | Taint.Opaque)) !== 0;
     if (isSteerable && !(condition.taint & Taint.Opaque)) {
       for (const side of record.wanted) if (isWanted(record, side)) this.propose(branch, side, record.contents);
     }
-    if (!isSteerable) this.latest.delete(node);
-    else this.latest.set(node, constraint);
-    const isGuard = pass < 0 && branch.arms.some((arm) => isStatement(arm) && jumpsIn(arm) & Jump.Return);
-    if (isSteerable && isGuard) this.guards.set(node, constraint);
+    const constraint = isSteerable ? { condition, threads: mask.threads, outcome } : undefined;
+    if (constraint) this.latest.set(node, constraint);
+    else this.latest.delete(node);
+    if (constraint && record.isGuard) this.guards.set(node, constraint);
     return record.contents;
   }
 

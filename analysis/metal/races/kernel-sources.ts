@@ -27,13 +27,13 @@ export interface KernelSource {
 /** A header's kernel may be instantiated by many shaders, in much the same way. */
 const MAX_UNITS_PER_KERNEL = 2;
 
-const instantiationsOf = (unit: TranslationUnit, item: Item): readonly Item[] =>
-  item.isTemplate ? unit.named(item.names[0] ?? "").filter(({ kind }) => kind === "instantiation") : [];
+const firstInstantiationOf = (unit: TranslationUnit, item: Item): Item | undefined =>
+  item.isTemplate ? unit.named(item.names[0] ?? "").find(({ kind }) => kind === "instantiation") : undefined;
 
 export const mayBeEntry = (unit: TranslationUnit, item: Item): boolean =>
   item.kind === "function" &&
   (item.mentions(STAGE_WORDS) ||
-    instantiationsOf(unit, item)[0]?.mentions(STAGE_WORDS) === true ||
+    firstInstantiationOf(unit, item)?.mentions(STAGE_WORDS) === true ||
     markedKernel(item, unit)?.definition !== undefined);
 
 const sourcesIn = (unit: TranslationUnit, items: readonly Item[], isCallerOnly: boolean): KernelSource[] =>
@@ -138,7 +138,7 @@ export function kernelSourcesOf(units: Units): readonly KernelSource[] {
   return [...groupBy(all, keyOf).values()].flatMap((copies) => {
     const distinct = [...new Map(copies.map((source) => [source.unit, source])).values()];
     const instantiated = distinct.filter(
-      ({ unit, definitions: [first] }) => first && instantiationsOf(unit, first).length > 0,
+      ({ unit, definitions: [first] }) => first && firstInstantiationOf(unit, first),
     );
     const variants = distinct.filter(({ unit }) => unit.main === distinct[0]?.unit.main);
     return (instantiated.length > 0 ? instantiated : variants).slice(0, MAX_UNITS_PER_KERNEL);

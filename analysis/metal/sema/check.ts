@@ -149,6 +149,8 @@ class BodyChecker {
   }
 
   private declare(declaration: Declaration, scope: Scope): LocalVariable[] {
+    if (declaration.kind === "variable" && declaration.name && declaration.type.kind === "named-type")
+      return [this.variable(declaration, scope)];
     if (declaration.kind === "static-assert") checkAssertion(declaration, scope);
     if (declaration.kind === "using" && declaration.form === "directive") {
       const target = resolveName(declaration.target, scope);
@@ -267,8 +269,11 @@ class BodyChecker {
       case "expression":
         return { kind: "expression", syntax, expression: checkExpression(syntax.expression, scope) };
       case "declarations": {
-        const variables: LocalVariable[] = [];
-        for (const declaration of syntax.declarations) variables.push(...this.declare(declaration, scope));
+        const only = syntax.declarations.length === 1 ? syntax.declarations[0] : undefined;
+        // A list that has grown holds room for many more, and bodies are kept.
+        const variables = only
+          ? this.declare(only, scope)
+          : syntax.declarations.flatMap((it) => this.declare(it, scope));
         return { kind: "declarations", syntax, variables };
       }
       case "block":

@@ -224,13 +224,9 @@ function redeclarationsOf({
   const ownerName = struct
     ? struct.declaration.name
     : position.namespace.slice(position.namespace.lastIndexOf(":") + 1);
-  const outside = program.unit
-    .named(name)
-    .flatMap((item) => (item.kind === "function" ? program.declarationsOf(item) : []))
-    .filter((placed): placed is Placed<FunctionDeclaration> => {
-      const { declaration } = placed;
-      return declaration.kind === "function" && !!declaration.owner && lastPart(declaration.owner).text === ownerName;
-    })
+  const outside = program
+    .definedOutside(name)
+    .filter(({ declaration: { owner } }) => owner && lastPart(owner).text === ownerName)
     .filter((placed) => !struct || !isSpecialization(placed) || ownerOf(placed) === struct)
     .map((placed) => (struct ? asMember(placed, struct) : inOwnScope(placed)));
   return [...outside, ...(near?.kind === "functions" ? near.overloads : [])];

@@ -32,6 +32,7 @@ import {
   referenceType,
   SCALARS,
   type ScalarType,
+  type StructType,
   THREAD,
   type Type,
   UNKNOWN,
@@ -144,7 +145,10 @@ function builtInBinary(operator: BinaryOperator, left: Operand, right: Operand):
 
 /** The number, vector or pointer that a struct stands for beside a built-in operator. `hint` serves a template. */
 function builtInTypeOf({ type }: Operand, hint: Type | undefined): Type | undefined {
-  if (type.kind !== "struct") return undefined;
+  return type.kind === "struct" && type.conversions().length > 0 ? convertedTypeOf(type, hint) : undefined;
+}
+
+function convertedTypeOf(type: StructType, hint: Type | undefined): Type | undefined {
   const conversions = type.conversions().filter(({ declaration }) => !declaration.specifiers.includes("explicit"));
   const results = conversions.flatMap((placed) =>
     isTemplate(placed) ? [] : [operandOf(returnTypeOf(plainInstance(placed))).type],
@@ -343,7 +347,8 @@ export function checkAssignment(syntax: AssignExpression, scope: Scope): TypedEx
   const { operator, span } = syntax;
   const target = checkExpression(syntax.target, scope);
   const given = checkExpression(syntax.value, scope);
-  const call = overloaded(`${operator ?? ""}=`, [target, given], span, scope, true);
+  const call =
+    (mayOverload(target) || mayOverload(given)) && overloaded(`${operator ?? ""}=`, [target, given], span, scope, true);
   if (call) return call;
   requireAssignable(target, scope);
   const { type, lvalue = type.kind === "struct" ? THREAD : undefined } = target;

@@ -1,8 +1,8 @@
 // The namespaces of one translation unit, with the library's. An item is parsed only when its name is looked up.
 import { LimitExceeded } from "../../../core/limit.js";
-import { lazy, memoize, memoizeWeakly } from "../../../core/memo.js";
+import { lazy, memoize, memoizeWeakly, remember } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
-import type { Declaration, Name } from "../../../grammars/metal/tree.js";
+import type { Declaration, FunctionDeclaration, Name } from "../../../grammars/metal/tree.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { isLibraryNamespace, isOpenNamespace, isSurelyInLibrary, libraryDeclarations } from "../stdlib/index.js";
 import { isWhole } from "../units/whole.js";
@@ -40,6 +40,11 @@ const enclosing = memoize((path: string): readonly string[] =>
   path ? [path, ...enclosing(path.slice(0, Math.max(0, path.lastIndexOf("::"))))] : [""],
 );
 
+/** The namespaces that unqualified lookup searches, innermost first. Those in one group are searched together. */
+type SearchPath = readonly (readonly string[])[];
+
+const outwardsFrom = memoize((namespace: string): SearchPath => enclosing(namespace).map((path) => [path]));
+
 const isOutOfLine = (declaration: Declaration): boolean => "owner" in declaration && declaration.owner !== undefined;
 
 export const orderOf = ({ item }: ScopePosition): number => item?.order ?? -1;
@@ -48,7 +53,9 @@ export class Program {
   /** Nothing suggests text that is not in sight, so a name that is not found is not declared. */
   readonly isWhole: boolean;
   private readonly members = new Map<string, Map<string, Member | undefined>>();
-  private readonly searchPaths = new Map<string, readonly (readonly string[])[]>();
+  private readonly searchPaths = new Map<string, SearchPath>();
+  /** With no directive in a block. */
+  private readonly usualPaths = new Map<ScopePosition, SearchPath>();
   private readonly found = new Map<ScopePosition, Map<string, Entity | undefined>>();
   private depth = 0;
   private instances = 0;
@@ -131,22 +138,26 @@ export class Program {
     return [...reached].slice(1);
   }
 
-  /** The namespaces that unqualified lookup searches, innermost first. Those in one group are searched together. */
-  searchPath(position: ScopePosition, local: readonly string[]): readonly (readonly string[])[] {
+  searchPath(position: ScopePosition, local: readonly string[]): SearchPath {
     const { namespace, item } = position;
-    if (!item) return enclosing(namespace).map((path) => [path]);
+    if (!item) return outwardsFrom(namespace);
+    const usual = local.length === 0 ? this.usualPaths.get(position) : undefined;
+    if (usual) return usual;
     const key = `${namespace} ${this.directives().findLastIndex(({ order }) => order <= item.order)} ${local}`;
-    const known = this.searchPaths.get(key);
-    if (known) return known;
+    const groups = remember(this.searchPaths, key, () => this.groupsFrom(namespace, item.order, local));
+    if (local.length === 0) this.usualPaths.set(position, groups);
+    return groups;
+  }
+
+  private groupsFrom(namespace: string, order: number, local: readonly string[]): SearchPath {
     const groups = enclosing(namespace).map((path) => [path]);
     for (const [level, path] of enclosing(namespace).entries()) {
-      for (const target of this.nominatedBy(path, item.order, level === 0 ? local : [])) {
+      for (const target of this.nominatedBy(path, order, level === 0 ? local : [])) {
         // Its names appear in the nearest namespace that holds both it and the directive.
         const group = groups.slice(level).find(([outer = ""]) => enclosing(target).includes(outer));
         if (group && !group.includes(target)) group.push(target);
       }
     }
-    this.searchPaths.set(key, groups);
     return groups;
   }
 
@@ -256,6 +267,17 @@ export class Program {
       .parse()
       .declarations.flatMap(withDefinition)
       .map((declaration) => ({ declaration, scope: this.scopeOf(item) })),
+  );
+
+  /** The functions of a name that are defined outside their struct or namespace. */
+  readonly definedOutside = memoize((name: string): readonly Placed<FunctionDeclaration>[] =>
+    this.unit
+      .named(name)
+      .flatMap((item) => (item.kind === "function" ? this.declarationsOf(item) : []))
+      .filter(
+        (placed): placed is Placed<FunctionDeclaration> =>
+          placed.declaration.kind === "function" && isOutOfLine(placed.declaration),
+      ),
   );
 
   private entityAmong(

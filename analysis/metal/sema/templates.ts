@@ -1,4 +1,5 @@
 // Binds template parameters, and picks the specialisation that a set of arguments selects.
+import { memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import type { TemplateParameter } from "../../../grammars/metal/tree.js";
 import { factsOf } from "../stdlib/index.js";
@@ -14,6 +15,7 @@ import {
   isDependent,
   isWrong,
   keyOf,
+  keyOfAll,
   type Placed,
   type Scope,
   type TemplateDeclaration,
@@ -163,14 +165,14 @@ function instanceOf(template: TemplateEntity, given: readonly Entity[]): Entity 
 const isOddSimdMatrix = (made: Entity | undefined): boolean =>
   made?.kind === "type" && made.type.kind === "simd-matrix" && (made.type.columns !== 8 || made.type.rows !== 8);
 
-const instancesByArguments = new WeakMap<TemplateEntity, Map<string, Entity | undefined>>();
+/** By their arguments. */
+const instancesOf = memoizeWeakly((_template: TemplateEntity) => new Map<string, Entity | undefined>());
 
 /** The struct, type or variable that a template gives for these arguments. */
 export function instantiate(template: TemplateEntity, given: readonly Entity[], at: Span, scope: Scope): Entity {
   if (given.some(isWrong)) return unresolved(WRONG);
-  const known = instancesByArguments.get(template) ?? new Map<string, Entity | undefined>();
-  instancesByArguments.set(template, known);
-  const key = given.map(keyOf).join();
+  const known = instancesOf(template);
+  const key = keyOfAll(given);
   if (!known.has(key)) {
     const made = scope.program.nested(() => ({ entity: instanceOf(template, given) }));
     if (!made) return unresolved(UNKNOWN);

@@ -1,6 +1,7 @@
 // Tells a header that holds Metal from an ordinary C++ one.
 import type { MetalSettings } from "../../../core/analysis.js";
 import { isLimitExceeded } from "../../../core/limit.js";
+import { memoizeWeakly } from "../../../core/memo.js";
 import type { Project } from "../../../core/project.js";
 import type { SourceFile } from "../../../core/source.js";
 import { lex } from "../../../grammars/metal/lexer.js";
@@ -46,7 +47,7 @@ export function needsHostHeader(file: SourceFile): boolean {
 }
 
 /** A file that is too large to tell is taken for Metal, so that it is refused aloud. */
-function isConfirmed(file: SourceFile): boolean {
+const isConfirmed = memoizeWeakly((file: SourceFile): boolean => {
   try {
     if (lex(file).tokens.length > LIMITS.parsedInUnit) return true;
     const code = codeOf(file);
@@ -55,7 +56,7 @@ function isConfirmed(file: SourceFile): boolean {
     if (isLimitExceeded(error)) return true;
     throw error;
   }
-}
+});
 
 /** Whether a file is Metal: a shader, a header that a shader includes, or one whose own code shows it. */
 export function holdsMetal(file: SourceFile, project: Project, settings: MetalSettings): boolean {

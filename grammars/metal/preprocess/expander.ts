@@ -181,13 +181,15 @@ export class Expander<Sink extends TokenSink & TokenSource> {
     const separators = [0];
     let depth = 0;
     for (let run = this.next(true); run; run = this.next(true)) {
-      const token = run.tokens[run.at] as Token;
-      read.push(this.namesActiveMacro(token) ? this.inertCopy(token) : token, run.origins[run.at]);
-      run.at++;
-      this.table.spend(1, token);
-      if (token.text === "(") depth++;
-      else if (token.text === ")" && --depth === 0) return [...separators, read.length - 1];
-      else if (token.text === "," && depth === 1 && separators.length < most) separators.push(read.length - 1);
+      while (run.at < run.end) {
+        const token = run.tokens[run.at] as Token;
+        read.push(this.namesActiveMacro(token) ? this.inertCopy(token) : token, run.origins[run.at]);
+        run.at++;
+        this.table.spend(1, token);
+        if (token.text === "(") depth++;
+        else if (token.text === ")" && --depth === 0) return [...separators, read.length - 1];
+        else if (token.text === "," && depth === 1 && separators.length < most) separators.push(read.length - 1);
+      }
     }
     return undefined;
   }

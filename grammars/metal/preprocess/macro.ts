@@ -1,3 +1,4 @@
+import { memoize } from "../../../core/memo.js";
 import { type Directive, lexText } from "../lexer.js";
 import { SPACING, type Token } from "../tokens.js";
 
@@ -77,6 +78,13 @@ function compilerDefines(version: string): Record<string, string> {
   };
 }
 
+/** Every unit of a project starts from the same few. */
+const predefined = memoize((definition: string): readonly [name: string, macro: Macro] | undefined => {
+  const operands = lexText(definition);
+  const macro = macroOf(operands, true);
+  return operands[0] && macro && [operands[0].text, macro];
+});
+
 /** What the compiler defines for a language version, then the user's `-D` options. */
 export function predefinedMacros(
   version: string | undefined,
@@ -84,9 +92,8 @@ export function predefinedMacros(
 ): Map<string, Macro> {
   const macros = new Map(["__LINE__", "__FILE__", "__COUNTER__"].map((name) => [name, COMPUTED]));
   for (const [head, value] of Object.entries({ ...compilerDefines(version ?? NEWEST_VERSION), ...defines })) {
-    const operands = lexText(`${head} ${value}`);
-    const macro = macroOf(operands, true);
-    if (operands[0] && macro) macros.set(operands[0].text, macro);
+    const named = predefined(`${head} ${value}`);
+    if (named) macros.set(...named);
   }
   return macros;
 }

@@ -4,13 +4,12 @@ import { type Origin, type TokenSink, TokenSource } from "./stream.js";
 
 export class UnitStream extends TokenSource implements TokenSink {
   private size = 0;
-  /** For each token, its row in the three lists below. */
+  /** For each token, its row in the two lists below. */
   private rows: Int32Array = new Int32Array(1024);
-  /** For each token of ordinary code, its index in its file. */
+  /** For each token of ordinary code, its index in its file; else -1. */
   private indices: Int32Array = new Int32Array(1024);
-  /** A row is a lexeme with its file, or one whole token with its origin. */
+  /** A row is a lexeme, or one whole token with its origin. */
   private readonly entries: (Lexeme | Token)[] = [];
-  private readonly files: (FileTokens | undefined)[] = [];
   private readonly origins: Origin[] = [];
   /** Most of a unit is the bodies of functions, which cutting crosses from brace to brace. */
   private readonly braces: number[] = [];
@@ -22,9 +21,10 @@ export class UnitStream extends TokenSource implements TokenSink {
   }
 
   push(token: Token, origin: Origin): void {
-    this.reserve(1);
+    if (this.size === this.rows.length) this.reserve(1);
     if (isBrace(token.text)) this.braces.push(this.size);
-    this.rows[this.size++] = this.addRow(token, undefined, origin);
+    this.indices[this.size] = -1;
+    this.rows[this.size++] = this.addRow(token, origin);
   }
 
   /** Copies a file's tokens up to the first that names a macro, and returns the index of that one. */
@@ -60,8 +60,9 @@ export class UnitStream extends TokenSource implements TokenSink {
   }
 
   token(index: number): Token {
-    const row = this.rows[index] as number;
-    return this.files[row]?.token(this.indices[index] as number) ?? (this.entries[row] as Token);
+    const entry = this.entries[this.rows[index] as number];
+    const inFile = this.indices[index] as number;
+    return inFile < 0 ? (entry as Token) : (entry as Lexeme).tokens.token(inFile);
   }
 
   override nextBrace(from: number, to: number): number {
@@ -97,8 +98,7 @@ export class UnitStream extends TokenSource implements TokenSink {
     this.indices = withRoom(this.indices, this.size + more);
   }
 
-  private addRow(entry: Lexeme | Token, file: FileTokens | undefined, origin: Origin): number {
-    this.files.push(file);
+  private addRow(entry: Lexeme | Token, origin: Origin): number {
     this.origins.push(origin);
     return this.entries.push(entry) - 1;
   }
@@ -106,7 +106,7 @@ export class UnitStream extends TokenSource implements TokenSink {
   private addFile(file: FileTokens): number {
     const firstRow = this.entries.length;
     this.firstRows.set(file, firstRow);
-    for (const lexeme of file.lexemes) this.addRow(lexeme, file, undefined);
+    for (const lexeme of file.lexemes) this.addRow(lexeme, undefined);
     return firstRow;
   }
 }

@@ -172,15 +172,16 @@ class UnitItem implements Item {
   instantiationParts(): ReturnType<Item["instantiationParts"]> {
     const { stream } = this.unit;
     const { from, to } = this.cut;
+    const name = this.names[0];
     let at = to - 1;
-    while (at > from && (stream.text(at) !== this.names[0] || stream.kind(at) !== "word")) at--;
+    while (at > from && (stream.text(at) !== name || stream.kind(at) !== "word")) at--;
     const templateArguments: string[] = [];
     let start = ++at + 1;
     for (let depth = 0; at < to && (depth > 0 || (at < start && stream.text(at) === "<")); at++) {
       const text = stream.text(at);
       depth += NESTING.get(text) ?? 0;
       if (depth > 0 && (depth > 1 || text !== ",")) continue;
-      templateArguments.push(stream.texts(start, at).join(" "));
+      templateArguments.push(at === start + 1 ? stream.text(start) : stream.texts(start, at).join(" "));
       start = at + 1;
     }
     return { templateArguments, parameters: stream.texts(at, to).join(" ") };

@@ -42,10 +42,12 @@ export interface Value extends Uniformity {
   readonly isLoaded: boolean;
 }
 
+const NO_TARGETS: readonly Slot[] = [];
+
 export const valueAt = (level: UniformityLevel, cause?: Span): Value => ({
   level,
   cause,
-  targets: [],
+  targets: NO_TARGETS,
   loop: 0,
   isData: false,
   isLoaded: false,
@@ -57,20 +59,27 @@ export const isWider = (first: UniformityLevel, second: UniformityLevel): boolea
 
 /** Gives `first` itself where `second` adds nothing, so that a change shows as a new object. */
 export function join(first: Value, second: Value): Value {
-  if (second === UNIFORM) return first;
-  const added = second.targets.filter((slot) => !first.targets.includes(slot));
+  if (second === UNIFORM || second === first) return first;
+  const added = second.targets.length > 0 ? second.targets.filter((slot) => !first.targets.includes(slot)) : NO_TARGETS;
   const { level, cause } = isWider(first.level, second.level) ? second : first;
   const loop = Math.max(first.loop, second.loop);
   const isData = first.isData || second.isData;
   const isLoaded = first.isLoaded || second.isLoaded;
   const isSame = level === first.level && loop === first.loop && isData === first.isData && isLoaded === first.isLoaded;
   if (isSame && added.length === 0) return first;
-  return { level, cause, targets: [...first.targets, ...added], loop, isData, isLoaded };
+  return {
+    level,
+    cause,
+    targets: added.length > 0 ? [...first.targets, ...added] : first.targets,
+    loop,
+    isData,
+    isLoaded,
+  };
 }
 
 export const joinAll = (values: readonly Value[]): Value => values.reduce(join, UNIFORM);
 
-export const asNumber = (value: Value): Value => (value.targets.length > 0 ? { ...value, targets: [] } : value);
+export const asNumber = (value: Value): Value => (value.targets.length > 0 ? { ...value, targets: NO_TARGETS } : value);
 
 export const addressOf = (slot: Slot): Value => ({ ...UNIFORM, targets: [slot] });
 
