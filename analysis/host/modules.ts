@@ -64,7 +64,7 @@ export function nearestPath(paths: readonly string[], from: string): string | un
 export const pathsByName = defineQuery({
   name: "metal/paths-by-name",
   compute: (project): ReadonlyMap<string, readonly string[]> =>
-    groupBy(project.list("metal"), (path) => basename(path)),
+    groupBy(project.list("metal"), (path) => path.slice(path.lastIndexOf(sep) + 1)),
 });
 
 /** The shader or header at a path from a file's folder, or else the nearest one whose path ends so. */

@@ -38,7 +38,7 @@ enum Traits {
   EndingShift = 6,
 }
 
-const CHARACTERS_PER_TOKEN = 5;
+const CHARACTERS_PER_TOKEN = 8;
 const MIN_CAPACITY = 32;
 
 /** Token indices; `end` is exclusive. */

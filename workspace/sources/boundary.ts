@@ -2,7 +2,7 @@
 // in an include line or a link.
 import { basename, dirname } from "node:path";
 import { isHostFile, languageOf } from "../../core/language.js";
-import { memoize } from "../../core/memo.js";
+import { lazy, memoize } from "../../core/memo.js";
 import { isInside } from "../../core/path.js";
 import type { Tree } from "../../engine/tree.js";
 import type { Roots } from "../config/roots.js";
@@ -22,9 +22,11 @@ export class Boundary {
   /** Those outside the repository, as they were given. No checkout can have put a link there. */
   private readonly installedFolders = new Set<string>();
 
+  private readonly ownRepository = lazy(() => repositoryRootOf(this.home));
+
   /** The user's own repository takes in those inside it. */
   private readonly repositoryOf = memoize((folder: string): string | undefined => {
-    const top = repositoryRootOf(this.home);
+    const top = this.ownRepository();
     return top !== undefined && isInside(top, folder) ? top : repositoryRootOf(folder);
   });
 
@@ -45,7 +47,7 @@ export class Boundary {
     const real = this.realPathOf(folder);
     this.includeFolders.add(real);
     // Homebrew and Nix fill their include folders with links.
-    if (!isInside(repositoryRootOf(this.home) ?? this.home, real)) this.installedFolders.add(folder).add(real);
+    if (!isInside(this.ownRepository() ?? this.home, real)) this.installedFolders.add(folder).add(real);
   }
 
   /**
@@ -66,7 +68,7 @@ export class Boundary {
     if (this.leadsOut(path, from) && !this.isIncludable(path)) return OUTSIDE;
     // Secrets lie inside a checkout too, as `.env` and `.git/config` do.
     // A host file is only searched, and no include leads to it. A link under another name would.
-    const isHost = isHostFile(real) && basename(real) === basename(path);
+    const isHost = isHostFile(real) && (real === path || basename(real) === basename(path));
     const isCode = languageOf(real) || isHost || OTHER_CODE.test(basename(real));
     return isCode || this.tracked.has(real) ? undefined : NO_CODE;
   }
@@ -76,7 +78,7 @@ export class Boundary {
       [...folders].some((folder) => isInside(folder, file));
     if (isIn(this.includeFolders, this.realPathOf(path))) return true;
     // An include folder may lie around the repository, as `-I ..` does.
-    return isIn(this.installedFolders, path) && !isInside(repositoryRootOf(this.home) ?? this.home, path);
+    return isIn(this.installedFolders, path) && !isInside(this.ownRepository() ?? this.home, path);
   }
 
   /** A tree as the project at `root` may see it. */
