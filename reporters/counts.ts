@@ -19,6 +19,9 @@ export interface Counts {
   readonly partlyAnalysed: number;
 }
 
+/** These are faults in code that was parsed and checked. */
+const JUMPS = ["stray-jump", "skipped-initializer"];
+
 /** Several gaps in one function count as one. */
 export const countGaps = (gaps: readonly Gap[]): number =>
   new Set(gaps.map(({ at, declaration }) => (declaration ? `${at.file.path} ${declaration}` : placeKey(at)))).size;
@@ -33,7 +36,7 @@ export function countsOf({ diagnostics, stats }: RunReport): Counts {
     notes: having("severity", "note").length,
     suppressed: stats.suppressed,
     pinned: stats.pinned ?? 0,
-    unparsed: having("rule", "metal/syntax").length,
+    unparsed: having("rule", "metal/syntax").filter(({ messageId }) => !JUMPS.includes(messageId)).length,
     notChecked: new Set(having("rule", "forge/not-checked").map(({ at }) => at.file.path)).size,
     partlyAnalysed: countGaps(stats.gaps),
   };

@@ -149,3 +149,8 @@ test("many reports with one cause in one file are folded, and all are counted", 
   ]);
   expect(JSON.parse(await formatReport("json", all)).diagnostics).toHaveLength(9);
 });
+
+test("a forbidden jump is in code that was parsed", async () => {
+  const jump = diagnostic({ rule: "metal/syntax", messageId: "stray-jump" });
+  expect(await formatReport("terminal", report([jump]), {})).not.toContain("not parsed");
+});
