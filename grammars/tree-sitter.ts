@@ -52,7 +52,7 @@ export function nativeBinding(grammar: Grammar): ParserBinding {
 let maySetFlags = false;
 
 /** For a command that has the process to itself. A library must leave V8's flags to its host. */
-export function allowEngineFlags(): void {
+export function allowV8Flags(): void {
   maySetFlags = true;
 }
 

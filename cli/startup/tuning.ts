@@ -1,5 +1,5 @@
 // V8's defaults suit a server. A run of seconds ends before much of the optimiser's work can pay, and waits for it.
-import { allowEngineFlags } from "../../grammars/metal/parser.js";
+import { allowV8Flags } from "../../grammars/metal/parser.js";
 import { dependency } from "../../workspace/package.js";
 
 /**
@@ -7,7 +7,7 @@ import { dependency } from "../../workspace/package.js";
  * too, so `modules` names those that the run is likely to need.
  */
 export function tuneEngine(isHook: boolean, modules: readonly ("node:child_process" | "node:crypto")[]): void {
-  allowEngineFlags();
+  allowV8Flags();
   for (const name of modules) dependency(name);
   const { setFlagsFromString } = dependency("node:v8");
   // Without inlining, optimised code is ready much sooner and is hardly slower.

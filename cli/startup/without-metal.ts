@@ -17,7 +17,7 @@ export const metalRules: readonly Rule[] = METAL_RULES.map((rule) =>
   Object.assign(rule, { needs: { absent }, check: unavailable }),
 );
 
-export function allowEngineFlags(): void {}
+export function allowV8Flags(): void {}
 
 export const metalSupport: Pick<LanguageSupport, "mayRead"> = { mayRead: () => false };
 

@@ -163,13 +163,18 @@ export abstract class CExpressions extends Reader {
     return { kind: "string", at: this.from(first), parts };
   }
 
+  /** Passes the bracket in hand, and gives its type if it holds nothing else. */
+  private bracketedType(): HostType | undefined {
+    return this.inside(() => {
+      const type = this.type();
+      return this.peek() ? undefined : type;
+    });
+  }
+
   private parenthesized(): Node {
     const first = this.at;
     const type = this.attempt(() => {
-      const found = this.inside(() => {
-        const inner = this.type();
-        return this.peek() ? undefined : inner;
-      });
+      const found = this.bracketedType();
       const next = this.peek();
       const isPlainlyType = found?.name === "*" || /_t$|^(?:unsigned|int|float|id|NS\w+)\b/.test(found?.name ?? "");
       const startsOperand =
@@ -182,7 +187,7 @@ export abstract class CExpressions extends Reader {
       return { kind: "cast", at: this.from(first), value, type };
     }
     const items = this.items(() => this.expression());
-    return items.length === 1 && items[0] ? items[0] : this.other(first, items);
+    return this.asOne(first, items);
   }
 
   private primary(): Node {
@@ -257,10 +262,7 @@ export abstract class CExpressions extends Reader {
   /** `sizeof(T)` is a call of `sizeof` whose type argument is `T`. A lone name may be a variable's all the same. */
   private sizeOf(): Node | undefined {
     const first = this.at++;
-    const type = this.inside(() => {
-      const found = this.type();
-      return this.peek() ? undefined : found;
-    });
+    const type = this.bracketedType();
     const at = this.from(first);
     return (
       type && {

@@ -6,6 +6,7 @@ import { lexHost } from "./lexer.js";
 import type { Arm, Block, HostFile, HostType, Node, Parameter, TypeDeclaration } from "./syntax.js";
 
 const AFTER_PARAMETERS = /^(?:const|noexcept|override|final|&&?|\(|[A-Z_][A-Z\d_]+|__attribute__)$/;
+const CAPITALS = /^[A-Z\d_]+$/;
 const STARTS_DEFINITION = wordSet("struct class union enum NS_ENUM NS_OPTIONS");
 
 class CReader extends CExpressions {
@@ -91,7 +92,7 @@ class CReader extends CExpressions {
       const first = this.at;
       const target = this.baseType();
       const values = this.arguments().map(({ value }) => value);
-      const value = values.length === 1 && values[0] ? values[0] : this.other(first, values);
+      const value = this.asOne(first, values);
       if (!target) continue;
       const object: Node = { kind: "name", at: target.at, name: "this" };
       assignments.push({
@@ -135,12 +136,8 @@ class CReader extends CExpressions {
       const named = this.baseType(modifiers);
       if (!named) break;
       // What looked like the type was a macro before it.
-      if (
-        found.length === 0 &&
-        (this.peek()?.kind === "word" || this.word() === "*") &&
-        !/^[A-Z\d_]+$/.test(this.word())
-      ) {
-        return pointer === base || /^[A-Z\d_]+$/.test(named.name)
+      if (found.length === 0 && (this.peek()?.kind === "word" || this.word() === "*") && !CAPITALS.test(this.word())) {
+        return pointer === base || CAPITALS.test(named.name)
           ? this.declarators(first, pointer === base ? named : pointer, modifiers)
           : undefined;
       }
@@ -150,17 +147,13 @@ class CReader extends CExpressions {
       this.qualifiers(modifiers);
       if (this.word() === ":" && this.peek(1)?.kind === "number") modifiers.push(`${this.skip()}${this.skip()}`);
       const value = this.initializer(type);
+      if (value === "prototype") {
+        this.skipTo(";");
+        return [];
+      }
       const { start, end } = this.from(found.length === 0 ? first : this.at - 1);
-      if (value !== "prototype")
-        found.push({
-          kind: "variable",
-          at: { file: this.file, start: Math.min(start, named.at.start), end },
-          target: nodeOfType(named),
-          type,
-          value,
-          modifiers,
-        });
-      else return this.skipTo(";") ?? [];
+      const at = { file: this.file, start: Math.min(start, named.at.start), end };
+      found.push({ kind: "variable", at, target: nodeOfType(named), type, value, modifiers });
     } while (this.eat(","));
     return found.length > 0 && (!this.peek() || this.word() === ";") ? found : undefined;
   }

@@ -3,7 +3,7 @@ import type { SourceFile, Span } from "../../core/source.js";
 import { type Cursor, nativeBinding, type ParserBinding, wantsWasm, wasmBinding } from "../tree-sitter.js";
 
 const GRAMMARS = ["tree-sitter-python", "tree-sitter-rust"] as const;
-type Grammar = (typeof GRAMMARS)[number];
+type HostGrammar = (typeof GRAMMARS)[number];
 
 /** A named node, or a token that has a field. */
 export interface Concrete extends Span {
@@ -20,20 +20,20 @@ export interface ConcreteTree {
 
 // A plugin brings its own copy of this module, which nothing tells to load, so the copies share the bindings.
 const SHARED: unique symbol = Symbol.for("forge-lint.host-parsers.1");
-const shared = globalThis as { [SHARED]?: Partial<Record<Grammar, ParserBinding>> };
+const shared = globalThis as { [SHARED]?: Partial<Record<HostGrammar, ParserBinding>> };
 
-function bindings(): Partial<Record<Grammar, ParserBinding>> {
+function bindings(): Partial<Record<HostGrammar, ParserBinding>> {
   shared[SHARED] ??= {};
   return shared[SHARED];
 }
 
-function bindingOf(grammar: Grammar): ParserBinding {
+function bindingOf(grammar: HostGrammar): ParserBinding {
   const loaded = bindings();
   loaded[grammar] ??= nativeBinding(grammar);
   return loaded[grammar];
 }
 
-function hasNative(grammar: Grammar): boolean {
+function hasNative(grammar: HostGrammar): boolean {
   try {
     return !wantsWasm() && bindingOf(grammar) !== undefined;
   } catch {
@@ -85,7 +85,7 @@ function copyTree(cursor: Cursor, file: SourceFile, shift: number): ConcreteTree
 }
 
 /** `text` is the file's, or one whose offsets are the file's once `shift` is added. */
-export const concreteTree = (grammar: Grammar, file: SourceFile, text = file.text, shift = 0): ConcreteTree =>
+export const concreteTree = (grammar: HostGrammar, file: SourceFile, text = file.text, shift = 0): ConcreteTree =>
   bindingOf(grammar).parse(text, (root) => copyTree(root.walk(), file, shift));
 
 export const spanOf = ({ file, start, end }: Span): Span => ({ file, start, end });

@@ -52,6 +52,7 @@ const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}"
 const LONE_MARKS = "(),;{}[]";
 const STRING_STARTS: Readonly<Record<Dialect, string>> = { c: '"@uULR', swift: '"#' };
 
+/** Every token has every field, so that V8 sees one shape. */
 const newToken = (
   kind: Token["kind"],
   text: string,
@@ -72,7 +73,7 @@ class Lexer implements Lexed {
   /** For each open `#if`, whether its current branch is left out. */
   private readonly branches: boolean[] = [];
   private isLeftOut = false;
-  private readonly shared = memoize(interned);
+  private readonly intern = memoize(interned);
 
   constructor(
     private readonly range: Span,
@@ -94,6 +95,7 @@ class Lexer implements Lexed {
     return match;
   }
 
+  /** As `take`, but it builds no match. */
   private pass(pattern: RegExp): boolean {
     pattern.lastIndex = this.at;
     const matches = pattern.test(this.text);
@@ -108,7 +110,8 @@ class Lexer implements Lexed {
       const start = this.at;
       const first = this.text.charAt(start);
       const code = this.text.charCodeAt(start);
-      if (first === " " && this.text.charCodeAt(start + 1) > code) this.at++;
+      const isLoneSpace = first === " " && this.text.charCodeAt(start + 1) > 32;
+      if (isLoneSpace) this.at++;
       else if ((code <= 32 || code >= 128 || first === "\\") && this.pass(SPACE))
         startsLine ||= this.text.slice(start, this.at).includes("\n");
       else if (first === "/" && this.comment()) this.comments.push(this.span(start));
@@ -120,7 +123,7 @@ class Lexer implements Lexed {
         startsLine = false;
       }
     }
-    for (const token of this.open) this.faults.push(this.span(token.start, token.end));
+    for (const token of this.open) this.unpaired(token);
     return this;
   }
 
@@ -156,14 +159,9 @@ class Lexer implements Lexed {
     else if (!isMember && this.pass(NUMBER)) kind = "number";
     else if (first === "'" && this.dialect === "c" && this.pass(CHARACTER)) kind = "character";
     else this.pass(MARK);
-    const text = this.text.slice(start, this.at);
-    return newToken(
-      kind,
-      kind === "number" || text.length === 1 ? text : this.shared(text),
-      start,
-      this.at,
-      startsLine,
-    );
+    const written = this.text.slice(start, this.at);
+    const text = kind === "number" || written.length === 1 ? written : this.intern(written);
+    return newToken(kind, text, start, this.at, startsLine);
   }
 
   private mayBeWideWord(): boolean {
@@ -178,13 +176,21 @@ class Lexer implements Lexed {
     this.tokens.push(token);
   }
 
+  /** Closes the nearest bracket of its shape. Those opened since are never closed. */
   private pair(closer: Token): void {
     const { open } = this;
     let depth = open.length - 1;
     while (depth >= 0 && CLOSERS[(open[depth] as Token).text] !== closer.text) depth--;
-    if (depth < 0 || depth < open.length - 1)
-      for (const it of depth < 0 ? [closer] : open.splice(depth + 1)) this.faults.push(this.span(it.start, it.end));
-    if (depth >= 0) (open.pop() as Token).close = this.tokens.length;
+    if (depth < 0) {
+      this.unpaired(closer);
+      return;
+    }
+    if (depth < open.length - 1) for (const token of open.splice(depth + 1)) this.unpaired(token);
+    (open.pop() as Token).close = this.tokens.length;
+  }
+
+  private unpaired({ start, end }: Token): void {
+    this.faults.push(this.span(start, end));
   }
 
   /** Passes the closer, or notes that it is missing. */

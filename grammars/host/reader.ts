@@ -82,6 +82,11 @@ export abstract class Reader {
     return { kind: "other", at: this.from(first), children };
   }
 
+  /** The one node of a list, or an `other` around them all. */
+  protected asOne(first: number, nodes: readonly Node[]): Node {
+    return nodes.length === 1 && nodes[0] ? nodes[0] : this.other(first, nodes);
+  }
+
   /** Goes back if `read` finds nothing. */
   protected attempt<Result>(read: () => Result | undefined): Result | undefined {
     const first = this.at;

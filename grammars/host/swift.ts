@@ -145,7 +145,7 @@ class SwiftReader extends Reader {
     }
     if (word === "[") {
       const indices = this.arguments().map(({ value }) => value);
-      const index = indices.length === 1 && indices[0] ? indices[0] : this.other(first, indices);
+      const index = this.asOne(first, indices);
       return { kind: "index", at: this.from(first), object: node, index };
     }
     const isClosure = word === "{" && this.headOf !== this.limit && !/^(?:willSet|didSet)$/.test(this.word(1));

@@ -1,3 +1,4 @@
+// Visits the host syntax, and reads the names in it.
 import type { Argument, Call, Node } from "./syntax.js";
 
 const NONE: readonly Node[] = [];
@@ -10,6 +11,7 @@ function slotsOfCall({ callee, arguments: given }: Call): Node[] {
 
 function slotsOf(node: Node): readonly (Node | undefined)[] {
   switch (node.kind) {
+    // The commonest kind, which would else be compared with all the others.
     case "name":
       return NONE;
     case "member":

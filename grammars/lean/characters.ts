@@ -20,7 +20,7 @@ export enum Char {
   Guillemet = 0xab,
 }
 
-/** Lean's own classes of code points. They are not Unicode's: `λ`, `Π` and `Σ` are symbols, and so is CJK. */
+// Lean's own classes of code points. They are not Unicode's: `λ`, `Π` and `Σ` are symbols, and so is CJK.
 
 export const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
 

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../core/source.js";
 import { Char } from "./characters.js";
-import { partsOf } from "./name.js";
+import { segmentsOf } from "./name.js";
 import { endOfBlockComment, endOfLine, endOfName, startsPart, UNCLOSED } from "./scanning.js";
 
 export interface Import {
@@ -34,7 +34,7 @@ export function importsOf({ text }: SourceFile): Import[] {
     if (end === UNCLOSED) break;
     const word = text.slice(at, end);
     if (word !== "all" && (previous === "import" || previous === "all")) {
-      imports.push({ path: partsOf(word).map((part) => part.replace(/[«»]/g, "")), all: previous === "all" });
+      imports.push({ path: segmentsOf(word), all: previous === "all" });
     } else if (!HEADER_WORDS.includes(word)) break;
     previous = word;
   }

@@ -3,7 +3,7 @@ import { parse, TomlError } from "smol-toml";
 import type { SourceFile } from "../../core/source.js";
 import { wordSet } from "../../core/words.js";
 import { lex } from "./lexer.js";
-import { partsOf } from "./name.js";
+import { partsOf, segmentsOf } from "./name.js";
 import type { OptionSetting } from "./scope.js";
 import { Kind, type Range, type Tokens } from "./tokens.js";
 
@@ -38,7 +38,7 @@ const NO_HOLE_WARNING = /(?:\b|(?<=-D))warn\.sorry"?\s*[=,]\s*false\b/;
 function globOf(folders: readonly string[], written: string, isDefault: boolean): ModuleGlob {
   const [, name = "", suffix] = /^(.*?)(?:\.([+*]))?$/s.exec(written) ?? [];
   return {
-    path: [...folders, ...partsOf(name).map((part) => part.replace(/[«»]/g, ""))],
+    path: [...folders, ...segmentsOf(name)],
     takesModule: suffix !== "+",
     takesSubmodules: suffix !== undefined,
     isDefault,

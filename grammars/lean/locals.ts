@@ -1,3 +1,4 @@
+import { addTo } from "../../core/collections.js";
 import { wordSet } from "../../core/words.js";
 import type { Declaration } from "./declaration.js";
 import { isIdentifier } from "./keywords.js";
@@ -208,7 +209,7 @@ function matchUses(tokens: Tokens, { first, end }: Range, locals: Local[]): Loca
   for (let index = first; index < end; index++) {
     for (let next = waiting.at(-1); next && next.first <= index; next = waiting.at(-1)) {
       waiting.pop();
-      if (!visible.get(next.name)?.push(next)) visible.set(next.name, [next]);
+      addTo(visible, next.name, next);
     }
     if (tokens.kind(index) !== Kind.Name || uses.has(index)) continue;
     const shadows = visible.get(tokens.head(index));

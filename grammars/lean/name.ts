@@ -13,6 +13,9 @@ export function partsOf(name: string): string[] {
   return name.includes("«") ? (name.match(PART) ?? []) : name.split(".");
 }
 
+/** A module's name as the segments of its path. */
+export const segmentsOf = (module: string): string[] => partsOf(module).map((part) => part.replace(/[«»]/g, ""));
+
 export function firstPart(name: string): string {
   const dot = name.indexOf(".");
   if (dot < 0) return name;

@@ -1,6 +1,5 @@
+// Where a piece of text that starts at an offset ends. Those that need a closer give `UNCLOSED` without one.
 import { Char, continuesName, startsName } from "./characters.js";
-
-/** Where a piece of text that starts at an offset ends. Those that need a closer give `UNCLOSED` without one. */
 
 export const UNCLOSED = -1;
 

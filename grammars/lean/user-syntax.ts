@@ -1,6 +1,5 @@
+// What the lexer must know of the syntax around a string: where braces are code, and which tokens a file adds.
 import { Kind, type Tokens } from "./tokens.js";
-
-/** What the lexer must know of the syntax around a string: where braces are code, and which tokens a file adds. */
 
 const INTERPOLATING = ["s!", "m!", "f!", "println!", "throwError", "reportIssue!", "reportDbgIssue!"];
 const INTERPOLATING_AFTER_ARGUMENT = ["throwErrorAt", "throwNamedError", "logNamedError", "logNamedWarning"];

@@ -106,10 +106,10 @@ class Lexer {
   private add(kind: TokenKind, start: number, end: number, text = this.text.slice(start, end)): number {
     const { spacing } = this;
     const id = this.lexemeId(kind, text, start, end);
-    if (this.directive) this.countObject(start);
-    if (!this.directive) this.tokens.push(id, start, spacing);
-    else
+    if (this.directive) {
+      this.countObject(start);
       this.directive.push({ file: this.file, start, end, kind, text: this.tokens.lexemes[id]?.text ?? text, spacing });
+    } else this.tokens.push(id, start, spacing);
     this.spacing = SPACING.none;
     return end;
   }

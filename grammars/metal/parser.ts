@@ -1,7 +1,7 @@
 // The C++ grammar, which parses Metal once it is respelled.
 import { type Cursor, nativeBinding, type ParserBinding, wantsWasm, wasmBinding } from "../tree-sitter.js";
 
-export { allowEngineFlags, type Cursor } from "../tree-sitter.js";
+export { allowV8Flags, type Cursor } from "../tree-sitter.js";
 
 export interface CppParser {
   readonly name: ParserBinding["name"];

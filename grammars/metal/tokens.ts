@@ -22,6 +22,7 @@ export interface Lexeme {
   /** As written, which a line splice makes longer than `text`. */
   readonly length: number;
   readonly isBrace: boolean;
+  /** Those of the file that it belongs to. */
   readonly tokens: FileTokens;
 }
 

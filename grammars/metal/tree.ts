@@ -1,4 +1,4 @@
-// The typed tree: plain objects, which is all that the layers above see of Metal syntax.
+// The syntax tree: plain objects, which is all that the layers above see of Metal syntax.
 import type { Span } from "../../core/source.js";
 
 export interface Node {

@@ -1,4 +1,4 @@
-// Visits the typed tree in source order.
+// Visits the syntax tree in source order.
 import type { Attribute, Declaration, Expression, Name, Parameter, Statement, TypeSyntax } from "./tree.js";
 
 /** Every node that has a `kind`. Parameters, attributes and the like are looked through. */

@@ -4,10 +4,9 @@ import type { Span } from "../../../core/source.js";
 import { wordSet } from "../../../core/words.js";
 import { LIMITS } from "../limits.js";
 import type { TokenSource } from "../preprocess/stream.js";
-import { SPACING } from "../tokens.js";
 import type { SyntaxFault } from "../unit.js";
 import { ANNOTATIONS, CLASS_KEYS, ENTRY_KEYWORDS, isBuiltInType, isReserved, QUALIFIERS } from "../words.js";
-import { afterAnnotation, afterGroup, isWord, LOOKAHEAD, type TokenRange } from "./scan.js";
+import { afterAnnotation, afterGroup, columnOf, isWord, LOOKAHEAD, startsLine, type TokenRange } from "./scan.js";
 
 export interface Cut extends TokenRange {
   readonly namespace: readonly string[];
@@ -27,21 +26,6 @@ const STARTERS = new Set([
 const NEVER_CONTINUES = wordSet("[ } :: ~");
 const AFTER_DECLARATOR = wordSet("; , = [");
 const ACCESS = wordSet("public private protected");
-
-/** Whether a token is the first on its line of ordinary code, or the first that a macro there gives. */
-export function startsLine(stream: TokenSource, at: number): boolean {
-  if (!stream.origin(at)) return at < stream.length && stream.token(at).spacing === SPACING.line;
-  const { file, start } = stream.standing(at);
-  if (at > 0 && stream.standing(at - 1).start === start) return false;
-  let before = start - 1;
-  while (file.text[before] === " " || file.text[before] === "\t") before--;
-  return before < 0 || file.text[before] === "\n";
-}
-
-export function columnOf(stream: TokenSource, at: number): number {
-  const { file, start } = stream.standing(at);
-  return start - file.text.lastIndexOf("\n", start);
-}
 
 function braceSurplus(stream: TokenSource, { from, to }: TokenRange): number {
   let surplus = 0;

@@ -1,5 +1,6 @@
-// Stepping over groups of tokens, for the passes that run without the parser.
+// Stepping over groups of tokens, and where a token stands on its line, for the passes that run without the parser.
 import type { TokenSource } from "../preprocess/stream.js";
+import { SPACING } from "../tokens.js";
 import { ANNOTATIONS } from "../words.js";
 
 /** Token indices; `to` is exclusive. */
@@ -18,6 +19,21 @@ export const isOpener = (text: string): boolean => text === "(" || text === "[" 
 export const isCloser = (text: string): boolean => text === ")" || text === "]" || text === "}";
 
 export const isWord = (stream: TokenSource, at: number): boolean => stream.kind(at) === "word";
+
+/** Whether a token is the first on its line of ordinary code, or the first that a macro there gives. */
+export function startsLine(stream: TokenSource, at: number): boolean {
+  if (!stream.origin(at)) return at < stream.length && stream.token(at).spacing === SPACING.line;
+  const { file, start } = stream.standing(at);
+  if (at > 0 && stream.standing(at - 1).start === start) return false;
+  let before = start - 1;
+  while (file.text[before] === " " || file.text[before] === "\t") before--;
+  return before < 0 || file.text[before] === "\n";
+}
+
+export function columnOf(stream: TokenSource, at: number): number {
+  const { file, start } = stream.standing(at);
+  return start - file.text.lastIndexOf("\n", start);
+}
 
 /** The index after the bracket that closes the one at `open`. */
 export function afterGroup(stream: TokenSource, open: number, limit: number): number {

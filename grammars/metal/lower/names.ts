@@ -2,7 +2,7 @@
 import { operatorName, type TokenRange } from "../items/scan.js";
 import { parseFragment, required, Unparsed } from "../parse/fragment.js";
 import type { ItemTokens } from "../parse/item-tokens.js";
-import type { Attribute, Expression, Name, NamePart, TemplateArgument } from "../tree.js";
+import type { Attribute, Expression, Name, NamePart, TemplateArgument, TypeSyntax } from "../tree.js";
 import {
   CLASS_KEYS,
   ENTRY_KEYWORDS,
@@ -59,8 +59,10 @@ function misplaced(word: string): string | undefined {
   return isReserved(word) ? `\`${word}\` is a reserved word and cannot stand here` : undefined;
 }
 
-const isAtom = (code: ItemTokens, { from, to }: TokenRange): boolean =>
-  code.stream.kind(from) === "number" ? to === from + 1 : to > from && code.nameEnd(from) === to;
+const isOneName = (code: ItemTokens, { from, to }: TokenRange): boolean => to > from && code.nameEnd(from) === to;
+
+const isAtom = (code: ItemTokens, range: TokenRange): boolean =>
+  code.stream.kind(range.from) === "number" ? range.to === range.from + 1 : isOneName(code, range);
 
 const isStrings = (code: ItemTokens, { from, to }: TokenRange): boolean =>
   to > from && code.stream.tokens.slice(from, to).every((token) => token.kind === "string");
@@ -92,9 +94,9 @@ function looksLikeType(code: ItemTokens, { from, to }: TokenRange): boolean {
   return code.namesType(parameter) === true && !["(", "{"].includes(code.text(parameter.to));
 }
 
-export function lowerType(lowering: Lowering, range: TokenRange): ReturnType<typeof lowerTypeDescriptor> {
+export function lowerType(lowering: Lowering, range: TokenRange): TypeSyntax {
   const { code } = lowering;
-  if (range.to > range.from && code.nameEnd(range.from) === range.to) return namedType(lowering, range, range);
+  if (isOneName(code, range)) return namedType(lowering, range, range);
   return lowerTypeDescriptor(lowering, required(parseFragment(code, range, "type"), "type"));
 }
 
@@ -102,8 +104,7 @@ export function lowerTemplateArgument(lowering: Lowering, range: TokenRange): Te
   const { code } = lowering;
   const first = code.text(range.from);
   const isLiteral = first === "true" || first === "false" || first === "nullptr" || SIZE_OPERATORS.has(first);
-  const isName =
-    !isLiteral && !TYPE_BUILT_INS.has(first) && range.to > range.from && code.nameEnd(range.from) === range.to;
+  const isName = !isLiteral && !TYPE_BUILT_INS.has(first) && isOneName(code, range);
   if (isName || looksLikeType(code, range)) return lowering.nested(range, () => lowerType(lowering, range));
   const isPack = code.text(range.to - 1) === "...";
   if (isPack) {

@@ -1,8 +1,7 @@
 // Which bracket is to blame where they do not pair up.
 
 import { wordSet } from "../../../core/words.js";
-import { columnOf, startsLine } from "../items/cut.js";
-import { CLOSERS, isCloser, isOpener, type TokenRange } from "../items/scan.js";
+import { CLOSERS, columnOf, isCloser, isOpener, startsLine, type TokenRange } from "../items/scan.js";
 import type { SyntaxFault } from "../unit.js";
 import type { ItemTokens } from "./item-tokens.js";
 

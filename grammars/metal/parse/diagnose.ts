@@ -3,9 +3,8 @@
 import type { Fix } from "../../../core/diagnostic.js";
 import type { Span } from "../../../core/source.js";
 import { wordSet } from "../../../core/words.js";
-import { startsLine } from "../items/cut.js";
 import { headOf } from "../items/head.js";
-import type { TokenRange } from "../items/scan.js";
+import { startsLine, type TokenRange } from "../items/scan.js";
 import type { SyntaxFault } from "../unit.js";
 import {
   ENTRY_KEYWORDS,

@@ -6,7 +6,7 @@ import { cppParser } from "../parser.js";
 import { type Fold, folded, isFold } from "./folding.js";
 import type { ItemTokens } from "./item-tokens.js";
 import { type ParseNode, parseTreeOf, textOf } from "./parse-tree.js";
-import { type StandIn, spell } from "./spelling.js";
+import { respell, type StandIn } from "./spelling.js";
 
 /** A node of tree-sitter's tree, over the item's own tokens. */
 export interface Syntax extends TokenRange {
@@ -41,7 +41,7 @@ export type Role = keyof typeof ROLES;
 
 function standInsOf(code: ItemTokens, range: TokenRange, role: Role): StandIn[] {
   const { before, after } = ROLES[role];
-  const standIns = spell(code, range, role === "statement");
+  const standIns = respell(code, range, role === "statement");
   if (standIns.length > LIMITS.parsedTokens)
     throw new LimitExceeded(`One declaration has more than ${LIMITS.parsedTokens} tokens.`, code.spanAt(range.from));
   standIns.unshift({ text: before, from: range.from, to: range.from });

@@ -57,14 +57,14 @@ function standInFinder(standIns: readonly StandIn[]): (offset: number) => number
 const NO_CHILDREN: ParseNode[] = [];
 
 function copyTree(cursor: Cursor, standIns: readonly StandIn[]): ParseNode {
-  const pieceAt = standInFinder(standIns);
+  const standInAt = standInFinder(standIns);
   const root: ParseNode = { type: "", field: undefined, first: 0, last: 0, children: [] };
   const parents = [root];
   if (!cursor.gotoFirstChild()) return root;
   for (;;) {
     const { type, isKept, isAtom } = kindAt(cursor);
     if (isKept) {
-      const first = pieceAt(cursor.startIndex);
+      const first = standInAt(cursor.startIndex);
       const node = { type, field: fieldAt(cursor), first, last: first, children: isAtom ? NO_CHILDREN : [] };
       parents[parents.length - 1]?.children.push(node);
       if (!isAtom && cursor.gotoFirstChild()) {
@@ -76,7 +76,7 @@ function copyTree(cursor: Cursor, standIns: readonly StandIn[]): ParseNode {
       const parent = parents.pop();
       if (!parent || parent === root) return root;
       cursor.gotoParent();
-      parent.last = pieceAt(cursor.endIndex - 1);
+      parent.last = standInAt(cursor.endIndex - 1);
       // A list that has grown holds room for many more.
       parent.children = parent.children.slice();
     }
@@ -90,18 +90,18 @@ const MOST_CHARACTERS_KEPT = 500_000;
 
 /** Trees by their texts. It starts afresh when it is full. */
 export class KeptTrees {
-  private readonly shapes = new Map<string, ParseNode>();
+  private readonly trees = new Map<string, ParseNode>();
   private characters = 0;
 
   get(text: string): ParseNode | undefined {
-    return this.shapes.get(text);
+    return this.trees.get(text);
   }
 
   keep(text: string, tree: ParseNode): void {
     this.characters += text.length;
-    if (this.characters <= MOST_CHARACTERS_KEPT) this.shapes.set(text, tree);
+    if (this.characters <= MOST_CHARACTERS_KEPT) this.trees.set(text, tree);
     else {
-      this.shapes.clear();
+      this.trees.clear();
       this.characters = 0;
     }
   }
@@ -113,7 +113,7 @@ const keptBy = memoize((_parser: CppParser) => new KeptTrees());
 export const parseAnew = (standIns: readonly StandIn[], text = textOf(standIns)): ParseNode | undefined =>
   cppParser().parse(text, (cursor) => copyTree(cursor, standIns));
 
-/** As `parseShape`, for a text that may recur. */
+/** As `parseAnew`, for a text that may recur. */
 export function parseTreeOf(standIns: readonly StandIn[]): ParseNode | undefined {
   const kept = keptBy(cppParser());
   const text = textOf(standIns);

@@ -52,7 +52,7 @@ function isTable(code: ItemTokens, open: number): boolean {
   return to - from >= FEWEST_TABLE_TOKENS;
 }
 
-class Speller {
+class Respeller {
   readonly standIns: StandIn[] = [];
   private parentheses = 0;
   private structBody = -1;
@@ -232,5 +232,5 @@ class Speller {
   }
 }
 
-export const spell = (code: ItemTokens, range: TokenRange, isStatement: boolean): StandIn[] =>
-  new Speller(code, range, isStatement).run();
+export const respell = (code: ItemTokens, range: TokenRange, isStatement: boolean): StandIn[] =>
+  new Respeller(code, range, isStatement).run();
