@@ -72,6 +72,13 @@ export function momentOf(agent: AgentName, payload: Payload): Moment {
   return moment as Moment;
 }
 
+/** An event with no tool, in the fields that several agents have taken over from Claude Code. */
+export function occurrenceAt(kind: "stop" | "start" | "subagent-stop", payload: Payload): Occurrence {
+  if (kind === "stop") return { kind, isRepeated: payload.stop_hook_active === true };
+  if (kind === "start") return { kind, isContinued: payload.source === "compact" };
+  return { kind, agent: textIn(payload.agent_type) ?? "" };
+}
+
 /** A hook may be called for every tool, so only one that seems to change code is worth a word. */
 export function editsOfOtherTool(tool: string, input: unknown): ToolEdit[] {
   const namesCode = Object.entries(fieldsIn(input)).some(

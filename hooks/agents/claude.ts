@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { fieldsIn } from "../../core/record.js";
-import type { Moment } from "../../workspace/agents/names.js";
+import { isAboutEdit, type Moment } from "../../workspace/agents/names.js";
 import { flag, text } from "../../workspace/formats/validation.js";
 import type { Circumstances, Occurrence, ToolEdit } from "../event.js";
 import type { Verdict } from "../verdict.js";
@@ -15,6 +15,7 @@ import {
   joinTexts,
   jsonOf,
   momentOf,
+  occurrenceAt,
   type Payload,
   type PlayedEdit,
   required,
@@ -56,19 +57,10 @@ export const circumstancesOf = ({ cwd, session_id }: Payload): Circumstances => 
   session: textIn(session_id),
 });
 
-/** An event with no tool, in the fields that several agents have taken over from Claude Code. */
-export function occurrenceAt(kind: "stop" | "start" | "subagent-stop", payload: Payload): Occurrence {
-  if (kind === "stop") return { kind, isRepeated: payload.stop_hook_active === true };
-  if (kind === "start") return { kind, isContinued: payload.source === "compact" };
-  return { kind, agent: textIn(payload.agent_type) ?? "" };
-}
-
 /** A bare payload, with no event name, follows an edit. */
 export function readEvent(payload: Payload): Occurrence {
   const kind = payload.hook_event_name ? momentOf("claude", payload) : "after-edit";
-  return kind === "before-edit" || kind === "after-edit"
-    ? { kind, edits: editsIn(payload) }
-    : occurrenceAt(kind, payload);
+  return isAboutEdit(kind) ? { kind, edits: editsIn(payload) } : occurrenceAt(kind, payload);
 }
 
 function responseFields(moment: Moment, { action, text }: NonNullable<Verdict["response"]>): object {

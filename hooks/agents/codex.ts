@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import { UserError } from "../../core/error.js";
 import { fieldsIn } from "../../core/record.js";
-import type { Moment } from "../../workspace/agents/names.js";
+import { isAboutEdit, type Moment } from "../../workspace/agents/names.js";
 import { text } from "../../workspace/formats/validation.js";
 import type { Circumstances, Occurrence, ToolEdit } from "../event.js";
 import type { Verdict } from "../verdict.js";
@@ -15,6 +15,7 @@ import {
   type HookOutput,
   joinTexts,
   momentOf,
+  occurrenceAt,
   type Payload,
   type PlayedEdit,
   required,
@@ -39,9 +40,7 @@ export const circumstancesOf = ({ cwd, workspace_cwd, session_id }: Payload): Ci
 
 export function readEvent(payload: Payload): Occurrence {
   const kind = momentOf("codex", payload);
-  return kind === "before-edit" || kind === "after-edit"
-    ? { kind, edits: editsIn(payload), lacksOriginals: true }
-    : claude.occurrenceAt(kind, payload);
+  return isAboutEdit(kind) ? { kind, edits: editsIn(payload), lacksOriginals: true } : occurrenceAt(kind, payload);
 }
 
 /**

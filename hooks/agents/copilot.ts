@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { UserError } from "../../core/error.js";
 import { fieldsIn } from "../../core/record.js";
 import { safeJson } from "../../reporters/text.js";
-import type { Moment } from "../../workspace/agents/names.js";
+import { isAboutEdit, type Moment } from "../../workspace/agents/names.js";
 import { text } from "../../workspace/formats/validation.js";
 import type { Circumstances, Occurrence, ToolEdit } from "../event.js";
 import type { Verdict } from "../verdict.js";
@@ -16,12 +16,12 @@ import {
   joinTexts,
   jsonOf,
   momentOf,
+  occurrenceAt,
   type Payload,
   type PlayedEdit,
   required,
   textIn,
 } from "./adapter.js";
-import { occurrenceAt } from "./claude.js";
 import { readPatch, writePatch } from "./patch.js";
 
 const EDITING_TOOLS = ["edit", "create", "apply_patch", "Edit", "Write"];
@@ -62,9 +62,7 @@ export const circumstancesOf = ({ cwd, sessionId, session_id }: Payload): Circum
 
 export function readEvent(payload: Payload): Occurrence {
   const kind = momentIn(payload);
-  return kind === "before-edit" || kind === "after-edit"
-    ? { kind, edits: editsIn(payload), lacksOriginals: true }
-    : occurrenceAt(kind, payload);
+  return isAboutEdit(kind) ? { kind, edits: editsIn(payload), lacksOriginals: true } : occurrenceAt(kind, payload);
 }
 
 /** After an edit a block would replace the tool's result. At the end of a turn only a block is heard. */

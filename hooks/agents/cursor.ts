@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { fieldsIn } from "../../core/record.js";
 import { HOOK_TEXT_LIMIT } from "../../reporters/hook.js";
 import { safeJson, truncate } from "../../reporters/text.js";
-import type { Moment } from "../../workspace/agents/names.js";
+import { isAboutEdit, type Moment } from "../../workspace/agents/names.js";
 import { text } from "../../workspace/formats/validation.js";
 import type { Circumstances, Occurrence, ToolEdit } from "../event.js";
 import type { Verdict } from "../verdict.js";
@@ -17,12 +17,12 @@ import {
   hint,
   joinTexts,
   momentOf,
+  occurrenceAt,
   type Payload,
   type PlayedEdit,
   required,
   textIn,
 } from "./adapter.js";
-import { occurrenceAt } from "./claude.js";
 
 /** Cursor's own limit on follow-ups, which it does not apply to the hooks of Claude Code's settings. */
 const MOST_FOLLOW_UPS = 5;
@@ -43,7 +43,7 @@ export function circumstancesOf({ cwd, workspace_roots, conversation_id, session
 
 export function readEvent(payload: Payload): Occurrence {
   const kind = payload.hook_event_name === "subagentStop" ? "subagent-stop" : momentOf("cursor", payload);
-  if (kind === "before-edit" || kind === "after-edit") return { kind, edits: editsIn(payload), lacksOriginals: true };
+  if (isAboutEdit(kind)) return { kind, edits: editsIn(payload), lacksOriginals: true };
   if (kind !== "stop") return occurrenceAt(kind, { agent_type: payload.subagent_type });
   // `loop_count` counts a conversation's follow-ups, and so does not say that this turn is one. Each error is told
   // only once, which ends a loop. A turn that the user broke off must stay ended.

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { fieldsIn } from "../../core/record.js";
-import type { Moment } from "../../workspace/agents/names.js";
+import { isAboutEdit, type Moment } from "../../workspace/agents/names.js";
 import { flag, text } from "../../workspace/formats/validation.js";
 import type { Circumstances, Occurrence, ToolEdit } from "../event.js";
 import type { Verdict } from "../verdict.js";
@@ -16,12 +16,12 @@ import {
   joinTexts,
   jsonOf,
   momentOf,
+  occurrenceAt,
   type Payload,
   type PlayedEdit,
   required,
   textIn,
 } from "./adapter.js";
-import { occurrenceAt } from "./claude.js";
 
 const replaceSchema = v.object(
   { file_path: text, old_string: text, new_string: text, allow_multiple: hint(flag) },
@@ -58,9 +58,7 @@ export const circumstancesOf = ({ cwd, session_id }: Payload): Circumstances => 
 
 export function readEvent(payload: Payload): Occurrence {
   const kind = momentOf("gemini", payload);
-  return kind === "before-edit" || kind === "after-edit"
-    ? { kind, edits: editsIn(payload) }
-    : occurrenceAt(kind, payload);
+  return isAboutEdit(kind) ? { kind, edits: editsIn(payload) } : occurrenceAt(kind, payload);
 }
 
 /**

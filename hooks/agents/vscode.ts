@@ -1,10 +1,10 @@
 // The payloads and answers of GitHub Copilot in VS Code. It calls a hook for every tool, whatever the matcher.
 import * as v from "valibot";
-import type { Moment } from "../../workspace/agents/names.js";
+import { isAboutEdit, type Moment } from "../../workspace/agents/names.js";
 import { text } from "../../workspace/formats/validation.js";
 import type { Circumstances, Occurrence, ToolEdit } from "../event.js";
 import type { Verdict } from "../verdict.js";
-import { editsOfOtherTool, jsonOf, momentOf, type Payload, required, textIn } from "./adapter.js";
+import { editsOfOtherTool, jsonOf, momentOf, occurrenceAt, type Payload, required, textIn } from "./adapter.js";
 import * as claude from "./claude.js";
 import { readPatch } from "./patch.js";
 
@@ -51,9 +51,9 @@ export const circumstancesOf = ({ cwd, session_id, sessionId }: Payload): Circum
 
 export function readEvent(payload: Payload): Occurrence {
   const kind = payload.hook_event_name === "SubagentStop" ? "subagent-stop" : momentOf("copilot", payload);
-  return kind === "before-edit" || kind === "after-edit"
+  return isAboutEdit(kind)
     ? { kind, edits: editsIn(payload, kind === "after-edit"), lacksOriginals: true }
-    : claude.occurrenceAt(kind, payload);
+    : occurrenceAt(kind, payload);
 }
 
 export function writeAnswer({ response, notice }: Verdict, moment: Moment): string {

@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../../core/error.js";
 import { parseStrictJson } from "../formats/json.js";
 import { recordOf, recordsIn } from "../formats/records.js";
 import { SETTINGS_FORMATS } from "./formats.js";
-import type { AgentName, Moment } from "./names.js";
+import { type AgentName, isAboutEdit, type Moment } from "./names.js";
 
 export interface ConfiguredHook {
   readonly moment: Moment;
@@ -32,8 +32,6 @@ export interface AgentSettings {
   /** Whether forge-lint's plugin is on, for each marketplace that the file names it with. */
   readonly plugins: ReadonlyMap<string, boolean>;
 }
-
-export const isAboutEdit = (moment: Moment): boolean => moment === "before-edit" || moment === "after-edit";
 
 const commandLineOf = ({ command, args }: ConfiguredHook): string => [command, args ?? []].flat().join(" ");
 

@@ -1,7 +1,7 @@
 // The files that say what is checked, by their names.
 import { basename } from "node:path";
 import type { Tree } from "../../engine/tree.js";
-import { agentConfiguredBy } from "../agents/names.js";
+import { agentConfiguredBy } from "../agents/places.js";
 import { realPath, statOf } from "./paths.js";
 import { readOptional } from "./read.js";
 
