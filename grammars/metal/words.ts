@@ -38,10 +38,18 @@ export const TYPE_BUILT_INS: ReadonlyMap<string, number | undefined> = new Map([
 
 export const CASTS = wordSet("static_cast reinterpret_cast const_cast dynamic_cast");
 
+const WORD_OPERATORS = new Map([
+  ...Object.entries({ and: "&&", or: "||", not: "!", xor: "^", bitand: "&", bitor: "|", compl: "~" }),
+  ...Object.entries({ not_eq: "!=", and_eq: "&=", or_eq: "|=", xor_eq: "^=" }),
+]);
+
+/** `&&` for `and`; any other text as it is. */
+export const asSymbol = (operator: string): string => WORD_OPERATORS.get(operator) ?? operator;
+
 /** The keywords that give statements and declarations their shape. */
 export const STRUCTURE_KEYWORDS = wordSet(`if else for while do switch case default return break continue goto
   struct class union enum typedef using namespace template static_assert public private protected
-  new delete throw try catch noexcept and or not xor bitand bitor compl not_eq`);
+  new delete throw try catch noexcept ${[...WORD_OPERATORS.keys()].join(" ")}`);
 
 const RESERVED = new Set([...STRUCTURE_KEYWORDS, ...QUALIFIERS, ...SPECIFIERS, ...ENTRY_KEYWORDS]);
 

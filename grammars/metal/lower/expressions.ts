@@ -11,19 +11,15 @@ import type {
   TypeSyntax,
   UnaryExpression,
 } from "../tree.js";
-import { CASTS, SIZE_OPERATORS, TYPE_BUILT_INS } from "../words.js";
+import { asSymbol, CASTS, SIZE_OPERATORS, TYPE_BUILT_INS } from "../words.js";
 import type { Lowering } from "./context.js";
 import { lowerArguments, lowerName, lowerNamePart, lowerTemplateArgument, lowerType } from "./names.js";
 import { withPrecedence } from "./precedence.js";
 import { lowerBlock } from "./statements.js";
 import { lowerParameters, lowerTypeDescriptor, namedType } from "./types.js";
 
-const WORD_OPERATORS = new Map(
-  Object.entries({ and: "&&", or: "||", not: "!", xor: "^", bitand: "&", bitor: "|", compl: "~", not_eq: "!=" }),
-);
-
 function operatorAt({ code }: Lowering, at: number): string {
-  return code.isShift(at) ? ">>" : (WORD_OPERATORS.get(code.text(at)) ?? code.text(at));
+  return code.isShift(at) ? ">>" : asSymbol(code.text(at));
 }
 
 function lowerSize(lowering: Lowering, range: TokenRange, span: Span): Expression {
@@ -202,7 +198,7 @@ export function lowerExpression(lowering: Lowering, parsed: Syntax): Expression 
       };
     }
     case "assignment_expression": {
-      const operator = code.text(required(node, "left").to).slice(0, -1) as ArithmeticOperator | "";
+      const operator = operatorAt(lowering, required(node, "left").to).slice(0, -1) as ArithmeticOperator | "";
       return {
         kind: "assign",
         span,

@@ -40,7 +40,7 @@ export function lowerName(lowering: Lowering, range: TokenRange): Name {
     return { span, parts: lowering.plainParts(first), global: false };
   }
   if (TYPE_KEYWORDS.has(first)) {
-    const words = code.stream.texts(range.from, range.to);
+    const words = code.stream.texts(range.from, range.to).filter((word) => !QUALIFIERS.has(word));
     return { span, parts: [{ text: words.join(" ") }], global: false };
   }
   let from = first === "typename" ? range.from + 1 : range.from;

@@ -65,15 +65,19 @@ function lowerFor(lowering: Lowering, node: Syntax, span: Span): Statement {
 
 function lowerCases(lowering: Lowering, body: Syntax): SwitchCase[] {
   const cases: (SwitchCase & { statements: Statement[] })[] = [];
+  // What stands before the first label never runs, but every case sees the names that it declares.
+  const leading: Statement[] = [];
   for (const node of body.children) {
     if (node.type !== "case_statement") {
-      cases.at(-1)?.statements.push(lowerStatement(lowering, node));
+      const statement = lowerStatement(lowering, node);
+      if (cases.length > 0 || statement.kind === "declarations") (cases.at(-1)?.statements ?? leading).push(statement);
       continue;
     }
     const value = child(node, "value");
     const statements = node.children.filter((part) => part !== value).map((part) => lowerStatement(lowering, part));
     cases.push({ span: lowering.code.span(node), value: value && lowerExpression(lowering, value), statements });
   }
+  cases[0]?.statements.unshift(...leading);
   return cases;
 }
 

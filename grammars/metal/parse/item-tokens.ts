@@ -15,13 +15,27 @@ import {
 import { LIMITS } from "../limits.js";
 import { cover, type Origin, type TokenSource, TokenStream } from "../preprocess/stream.js";
 import { makeToken, type Token } from "../tokens.js";
-import { ANNOTATIONS, isReserved, SIZE_OPERATORS, TYPE_BUILT_INS, TYPE_KEYWORDS, TYPE_OPERATORS } from "../words.js";
+import {
+  ANNOTATIONS,
+  isReserved,
+  QUALIFIERS,
+  SIZE_OPERATORS,
+  TYPE_BUILT_INS,
+  TYPE_KEYWORDS,
+  TYPE_OPERATORS,
+} from "../words.js";
 import { FIXED, type KindOf, kindsIn, MUTABLE, TEMPLATE, TYPE, VALUE } from "./names.js";
 
 const ENDS_ARGUMENTS = wordSet("; ) ] } += -= *= /= |= &= ^=");
 const FOLLOWS_ARGUMENT = wordSet("> ,");
 const UNUSUAL_IN_ARGUMENTS = wordSet("&& || ? . -> = and or");
 const FOLLOWS_ONLY_TEMPLATES = wordSet(":: , ; ) > { = ... ]");
+const TYPE_MODIFIERS = wordSet("signed unsigned long short");
+
+const combine = (first: string, second: string): boolean =>
+  TYPE_MODIFIERS.has(first) ||
+  second === "unsigned" ||
+  (TYPE_MODIFIERS.has(second) && (first === "int" || first === "char"));
 
 /** A copy in which `>>` is two tokens, as it may close two lists of template arguments. */
 function withSplitShifts(source: TokenSource, { from, to }: TokenRange): TokenStream {
@@ -125,9 +139,8 @@ export class ItemTokens {
 
   /** The index after the name at `from`, with its scopes and template arguments; `from` where there is none. */
   nameEnd(from: number): number {
+    if (TYPE_KEYWORDS.has(this.text(from))) return this.keywordsEnd(from);
     let at = from;
-    while (TYPE_KEYWORDS.has(this.text(at)) && (at === from || this.combines(at))) at++;
-    if (at > from) return at;
     if (this.text(at) === "typename") at++;
     if (this.text(at) === "::") at++;
     for (let end = from; ; at = end + 1) {
@@ -138,8 +151,14 @@ export class ItemTokens {
     }
   }
 
-  private combines(at: number): boolean {
-    return /^(?:un)?signed$|^long$|^short$/.test(this.text(at - 1)) || this.text(at) === "unsigned";
+  /** The keywords of one type stand in any order, and may have qualifiers between them. */
+  private keywordsEnd(from: number): number {
+    for (let end = from + 1, at = end; ; at++) {
+      const text = this.text(at);
+      if (QUALIFIERS.has(text)) continue;
+      if (!TYPE_KEYWORDS.has(text) || !combine(this.text(end - 1), text)) return end;
+      end = at + 1;
+    }
   }
 
   /** The index after one part of a name. Reserved words are names where `isMember` says that they can be. */

@@ -105,7 +105,7 @@ class Respeller {
       return code.text(this.enumBody) === "{" ? this.enumBody : code.nameEnd(at + 1);
     if (at === this.bracedEnd) return this.add("}", this.add(";", at), at + 1);
     // The grammar has no bit-field without a name.
-    if (text === ":" && this.endsTypeOfPadding()) this.add(NAME, at, at);
+    if (text === ":" && this.startsPadding()) this.add(NAME, at, at);
     // The grammar allows `= delete` only in a struct.
     if (text === "=" && code.text(at + 1) === "delete" && code.text(at + 2) === ";") return at + 2;
     // The grammar takes `(a = b, c)` only as a call's arguments.
@@ -121,11 +121,12 @@ class Respeller {
     return this.add(text, at);
   }
 
-  private endsTypeOfPadding(): boolean {
+  /** Whether a colon here starts a bit-field without a name: after the type, or after another field. */
+  private startsPadding(): boolean {
+    if (this.isStatement) return false;
+    if (this.previous === ",") return !this.isInBody && this.parentheses === 0;
     const [first] = this.standIns;
-    return (
-      !this.isStatement && this.standIns.length === 1 && first !== undefined && this.code.namesType(first) === true
-    );
+    return this.standIns.length === 1 && first !== undefined && this.code.namesType(first) === true;
   }
 
   private groupsAssignments(open: number): boolean {

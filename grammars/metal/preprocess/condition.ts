@@ -3,6 +3,7 @@ import { LimitExceeded } from "../../../core/limit.js";
 import { LIMITS } from "../limits.js";
 import { characterValue, integerValue } from "../literals.js";
 import type { Token } from "../tokens.js";
+import { asSymbol } from "../words.js";
 
 interface Value {
   readonly value: bigint;
@@ -10,16 +11,14 @@ interface Value {
 }
 
 const PRECEDENCE = new Map(
-  ["|| or", "&& and", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"].flatMap((row, level) =>
+  ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"].flatMap((row, level) =>
     row.split(" ").map((operator) => [operator, level + 1] as const),
   ),
 );
 
 const OPERATIONS: Readonly<Record<string, (a: bigint, b: bigint) => bigint | boolean>> = {
   "||": (a, b) => a !== 0n || b !== 0n,
-  or: (a, b) => a !== 0n || b !== 0n,
   "&&": (a, b) => a !== 0n && b !== 0n,
-  and: (a, b) => a !== 0n && b !== 0n,
   "|": (a, b) => a | b,
   "^": (a, b) => a ^ b,
   "&": (a, b) => a & b,
@@ -59,7 +58,7 @@ class Evaluator {
     const whenTrue = this.nested(() => this.conditional());
     this.expect(":");
     const whenFalse = this.nested(() => this.conditional());
-    return condition.value !== 0n ? whenTrue : whenFalse;
+    return typed((condition.value !== 0n ? whenTrue : whenFalse).value, whenTrue.isUnsigned || whenFalse.isUnsigned);
   }
 
   private take(text: string): boolean {
@@ -84,29 +83,31 @@ class Evaluator {
   private binary(lowest: number): Value {
     let left = this.nested(() => this.unary());
     for (;;) {
-      const operator = this.tokens[this.at]?.text ?? "";
+      const operator = asSymbol(this.tokens[this.at]?.text ?? "");
       const level = PRECEDENCE.get(operator) ?? 0;
       const operation = OPERATIONS[operator];
       if (level < lowest || !operation) return left;
       this.at++;
       const right = this.binary(level + 1);
-      const isUnsigned = left.isUnsigned || right.isUnsigned;
+      const isShift = operator === "<<" || operator === ">>";
+      const isUnsigned = left.isUnsigned || (right.isUnsigned && !isShift);
       left = typed(operation(typed(left.value, isUnsigned).value, typed(right.value, isUnsigned).value), isUnsigned);
     }
   }
 
   private unary(): Value {
     const token = this.tokens[this.at++];
-    if (token?.text === "(") {
+    const operator = asSymbol(token?.text ?? "");
+    if (operator === "(") {
       const inner = this.conditional();
       this.expect(")");
       return inner;
     }
-    if (!token || !["!", "not", "-", "+", "~"].includes(token.text)) return this.primary(token);
+    if (!["!", "-", "+", "~"].includes(operator)) return this.primary(token);
     const { value, isUnsigned } = this.nested(() => this.unary());
-    if (token.text === "-") return typed(-value, isUnsigned);
-    if (token.text === "~") return typed(~value, isUnsigned);
-    return typed(token.text === "+" ? value : value === 0n, isUnsigned);
+    if (operator === "-") return typed(-value, isUnsigned);
+    if (operator === "~") return typed(~value, isUnsigned);
+    return typed(operator === "+" ? value : value === 0n, isUnsigned);
   }
 
   private primary(token: Token | undefined): Value {

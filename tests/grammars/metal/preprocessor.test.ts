@@ -60,6 +60,8 @@ describe("conditions", () => {
     ["N > 3 ? M : 1", false],
     ["HAS_N", true],
     ["-1 < 0u", false],
+    ["(-1 >> 1u) < 0 && (1 ? -1 : 0u) > 0", true],
+    ["N not_eq 3 and (N bitand 4) and (1 bitor 2 xor 3) == 1 and compl 0 or not N", true],
     ["(1 << 40) > 0x7fffffff && 'a' == 97", true],
     ["0 && 1 / 0", false],
     ["UNKNOWN(1, (2))", false],

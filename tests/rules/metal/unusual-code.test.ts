@@ -30,6 +30,19 @@ it.each([
     "struct Pair { float a; }; enum Side { Left }; float first(struct Pair p, enum Side s) { return p.a + s; }",
     "struct Pair p = {1}; out[0] = first(p, Left);",
   ],
+  [
+    "declarations before the first case",
+    "",
+    "switch (n) { using Real = float; Real x; case 0: x = 1; out[0] = x; break; default: x = Real(2); out[1] = x; }",
+  ],
+  ["assignments spelled as words", "", "uint x = n; x and_eq 3; x or_eq 4; x xor_eq 1; out[x] = 0;"],
+  [
+    "the keywords of a type in any order",
+    "",
+    `int long a = n; char signed b = 1; int short c = 2; unsigned const int d = 3; out[a + b + c + d] = 0;
+     static_assert(sizeof(a) == 8 && sizeof(b) == 1 && sizeof(c) == 2 && sizeof(short const int) == 2, "");`,
+  ],
+  ["padding among bit-fields", "struct Flags { uint low : 3, : 2, high : 3; };", "Flags f = {}; out[f.high] = 0;"],
   ["an attribute's namespace", "[[using clang: always_inline]] float one() { return 1; }", "out[0] = one();"],
   [
     "a bit-field with no name",
@@ -137,6 +150,8 @@ it.each([
   ["", "out[0] = dot(int3(n), int3(1));", "`float3(...)`"],
   ["", "static_cast<device float4*>(out)[0] = 0;", "Use `reinterpret_cast`"],
   ["", "simdgroup_matrix<float, 16, 16> tile; simdgroup_store(tile, out, 16);", "8 columns and 8 rows"],
+  ["", "int short = 1;", "`short` is a reserved word"],
+  ["", "unsigned const int d = 3; d = n;", "const"],
   ["", "float8 wide = 0;", "2, 3 or 4 components"],
   ["struct Pair { float a, b; };", "out[0] = Pair(1, 2).a;", "in braces"],
   ["kernel void other(uint lane [[simd_lane_id]]) {}", "", "Did you mean `[[thread_index_in_simdgroup]]`?"],
