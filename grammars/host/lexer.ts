@@ -44,7 +44,8 @@ const C_OPENER = /@?(?:u8|[uUL])?(?:R"([^\s()\\]{0,16})\(|")/y;
 const C_INSIDE = /[^"\\\n]*(?:\\\r?.[^"\\\n]*)*/sy;
 const SWIFT_OPENER = /(#*)("""(?=[ \t]*\r?\n)|")/y;
 const DIRECTIVE: Readonly<Record<Dialect, RegExp>> = {
-  c: /#(?:[^\n\\/]|\\\r?.|\/\*.*?\*\/|\/(?!\/))*/sy,
+  // Literals are passed whole, since what looks like a comment in one is none.
+  c: /#(?:"[^"\\\n]*(?:\\\r?.[^"\\\n]*)*"|'\\?"'|[^\n\\/]|\\\r?.|\/\*.*?\*\/|\/(?!\/))*/sy,
   swift: /#(?:if|elseif|else|endif)\b[^\n]*/y,
 };
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };

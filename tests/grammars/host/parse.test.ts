@@ -63,6 +63,11 @@ describe("declarations", () => {
     expect(all(name, text, "type").map((type) => type.name)).toEqual(["S"]);
   });
 
+  it("starts no comment inside a macro's string", () => {
+    const text = '#define FILES "shaders/*"\nint a; /* b */';
+    expect(variables("a.c", text)).toEqual(["FILES undefined", "a int"]);
+  });
+
   it("keeps attributes", () => {
     expect(all("a.rs", "#[repr(C, align(16))] struct S {}", "type")[0].modifiers).toEqual(["repr(C,align(16))"]);
     expect(all("a.c", "struct __attribute__((packed)) S { int a; };", "type")[0].modifiers).toEqual([
@@ -107,6 +112,8 @@ describe("literals", () => {
     ["a.swift", 'let s = """\r\n  a\r\n  b\r\n  """', "a\r\nb"],
     ["a.swift", String.raw`let s = #"a\n"\#(n)\#t"#`, 'a\\n"<n>\t'],
     ["a.mm", 'auto s = @"a\\n" /* " */ R"x(b\\n)")x" TAIL;', 'a\nb\\n)"<TAIL>'],
+    ["a.c", '#define S "a // b\\n" \\\n  "c" // "d"', "a // b\nc"],
+    ["a.c", `#define Q '"' // " \nchar* s = "a";`, "a"],
     ["a.rs", 'const S: &str = "a\\\n    b\\u{41}";', "abA"],
     ["a.rs", 'const S: &str = r##"a"#\\n"##;', 'a"#\\n'],
   ])("%s: %s", (name, text, expected) => expect(meaning(name, text)).toBe(expected));
