@@ -1,8 +1,10 @@
 // A typed body seen from below: each node's parent and place in source order, and each variable's uses.
+
 import { addTo } from "../../../core/collections.js";
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
+import type { EntryPoint } from "../kernels/entry-points.js";
 import {
   type Body,
   bodyOf,
@@ -74,6 +76,8 @@ export function walkBody(body: Body, visit: (node: TypedNode, parent: TypedNode 
 export const bodiesIn = (item: Item, unit: TranslationUnit): Body[] =>
   functionsIn(item, unit).flatMap((instance) => bodyOf(instance) ?? []);
 
+export const bodyOfEntry = ({ item, view }: EntryPoint): Body | undefined => bodiesIn(item, view.unit)[0];
+
 export class BodyIndex {
   /** Undefined for an initialiser outside any function. */
   readonly body: Body | undefined;
@@ -94,6 +98,7 @@ export class BodyIndex {
     return (this.byKind.get(kind) ?? []) as Located<NodeOf<Wanted>>[];
   }
 
+  /** Only for a node that is here. The arm that `if constexpr` discards is not, nor is the code around a lambda's own body. */
   at(node: TypedExpression): LocatedExpression;
   at(node: TypedNode): Located;
   at(node: TypedNode): Located {
@@ -107,6 +112,16 @@ export class BodyIndex {
   /** The declaration, loop or lambda that brings a variable in; undefined for the function's own parameter. */
   declarationOf(variable: LocalVariable): Located | undefined {
     return this.declarations.get(variable);
+  }
+
+  /** False for a variable of the function around a lambda or a local struct. */
+  owns(variable: LocalVariable): boolean {
+    return this.declarations.has(variable) || variable.owner === this.body?.instance;
+  }
+
+  /** Undefined also for a variable that it does not own. */
+  initializerOf(variable: LocalVariable): LocatedExpression | undefined {
+    return variable.initializer && this.declarations.has(variable) ? this.at(variable.initializer) : undefined;
   }
 
   private add(node: IndexedNode, parent: Located | undefined): Located {

@@ -1,11 +1,16 @@
 // The order in which a body's parts run, and the conditions and jumps that decide whether they do.
-import type { Span } from "../../../core/source.js";
+
+import { overlaps, type Span } from "../../../core/source.js";
+import { wordSet } from "../../../core/words.js";
 import type { TranslationUnit } from "../../../grammars/metal/unit.js";
 import type { TypedExpression, TypedLoop, TypedNode, TypedStatement } from "../sema/index.js";
 import { optionalBranches } from "../units/unseen-code.js";
 import { type BodyIndex, contains, enclosing, is, type Located, type LocatedExpression } from "./body-index.js";
 
 export type Loop = Located<TypedLoop>;
+
+/** An item with neither has no loop. */
+export const LOOP_WORDS = wordSet("for while");
 
 export function isIn(part: TypedNode | undefined, inner: Located): boolean {
   // The arm that `if constexpr` discards has no place in the index.
@@ -87,13 +92,16 @@ export function targetOf(jump: Located): Located | undefined {
 export const jumpsIn = (index: BodyIndex, kinds = JUMPS): Located[] =>
   kinds.flatMap((kind): readonly Located[] => index.all(kind));
 
+/** What the function itself returns, and not a lambda in it. */
+export const returnedValuesIn = (index: BodyIndex): LocatedExpression[] =>
+  index.all("return").flatMap((jump) => (jump.node.value && !targetOf(jump) ? index.at(jump.node.value) : []));
+
 /** Whether a stretch of a body may do more than is in sight, through an unknown macro or a branch that was left out. */
-export function mayHideCode({ file, start, end }: Span, index: BodyIndex, unit: TranslationUnit): boolean {
-  const overlaps = (other: Span): boolean => other.file === file && other.start < end && start < other.end;
+export function mayHideCode(stretch: Span, index: BodyIndex, unit: TranslationUnit): boolean {
   const mayBeMacro = ({ node, parent }: Located<TypedExpression & { kind: "unresolved" }>): boolean =>
     (node.form === "name" || node.form === "call") &&
     !node.candidates &&
     is(parent, "expression") &&
-    overlaps(node.span);
-  return optionalBranches(unit).some(overlaps) || index.all("unresolved").some(mayBeMacro);
+    overlaps(stretch, node.span);
+  return optionalBranches(unit).some((branch) => overlaps(stretch, branch)) || index.all("unresolved").some(mayBeMacro);
 }

@@ -1,6 +1,8 @@
 // The ways in which a loop's counter can never fail its test.
+
 import { constantOf, isInteger, SCALARS, type ScalarType, type Type } from "../sema/index.js";
 import { is } from "./body-index.js";
+import { isOrdering } from "./comparisons.js";
 import type { Loop } from "./control.js";
 import type { Counter } from "./counters.js";
 import { isInvariant } from "./invariants.js";
@@ -58,8 +60,8 @@ function wrappingFault(
 ): CounterFault | undefined {
   const count = 2 ** (type.size * 8);
   const [least, most] = type.isSigned ? [-count / 2, count / 2 - 1] : [0, count - 1];
-  const isOrdering = counter.operator !== "==" && counter.operator !== "!=";
-  if (isOrdering && holds(least, counter, limit) && holds(most, counter, limit))
+
+  if (isOrdering(counter.operator) && holds(least, counter, limit) && holds(most, counter, limit))
     return counter.operator[0] === ">" && !type.isSigned
       ? { kind: "unsigned" }
       : { kind: "too-narrow", value: counter.operator[0] === ">" ? least : most };

@@ -1,10 +1,12 @@
 // A loop's counter: the variable that its condition compares with a limit, and how each pass moves it.
+
 import type { ArithmeticOperator, ComparisonOperator } from "../../../grammars/metal/tree.js";
 import { constantOf, type LocalVariable, type TypedBinary } from "../sema/index.js";
 import { is, type Located, type LocatedExpression, variableAt } from "./body-index.js";
+import { isComparison, MIRRORED } from "./comparisons.js";
 import { isRepeatedBy, type Loop, operandsOf } from "./control.js";
 import { castOperandOf } from "./expressions.js";
-import { isComparison, MIRRORED, reachingWrites } from "./ranges/reaching-definitions.js";
+import { reachingWrites } from "./reaching-writes.js";
 import { mayChange, type VariableUse, variableUses } from "./variable-uses.js";
 
 /** `counter = counter operator by`. */
@@ -55,7 +57,7 @@ function startOf(variable: LocalVariable, mention: LocatedExpression, loop: Loop
   const { index } = loop;
   const { writes, isInitial } = reachingWrites(mention, variable);
   const [earlier, other] = writes.filter(({ at }) => !isRepeatedBy(loop, at));
-  if (isInitial) return earlier || !variable.initializer ? undefined : index.at(variable.initializer);
+  if (isInitial) return earlier ? undefined : index.initializerOf(variable);
   const at = other ? undefined : earlier?.at;
   return is(at, "assign") && !at.node.operator ? index.at(at.node.value) : undefined;
 }

@@ -1,7 +1,7 @@
 // Loops whose condition cannot become false.
+
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import type { Span } from "../../../core/source.js";
-import { wordSet } from "../../../core/words.js";
 import {
   type Body,
   constantOf,
@@ -13,6 +13,7 @@ import {
 } from "../sema/index.js";
 import { type CheckedItem, checkedItems } from "../units/checked-items.js";
 import { bodiesIn, contains, indexOf, is, type Located, spanOf, walkBody } from "./body-index.js";
+import { isComparison } from "./comparisons.js";
 import {
   alwaysJumps,
   type Branch,
@@ -20,6 +21,7 @@ import {
   isIn,
   isRepeatedBy,
   jumpsIn,
+  LOOP_WORDS,
   type Loop,
   loopsAround,
   mayHideCode,
@@ -28,7 +30,6 @@ import {
 import { type CounterFault, faultOf, isUnsigned } from "./counter-faults.js";
 import { countersOf } from "./counters.js";
 import { isInvariant, isPure } from "./invariants.js";
-import { isComparison } from "./ranges/reaching-definitions.js";
 
 export type EndlessLoop = {
   /** The condition, or the jump or keyword that stands for it. */
@@ -37,8 +38,6 @@ export type EndlessLoop = {
   | { readonly kind: "unchanging" | "no-exit" | "unsigned-test" | "skipped-step" }
   | (CounterFault & { readonly counter: string; readonly type: ScalarType; readonly step: Span | undefined })
 );
-
-const LOOPS = wordSet("for while");
 
 /** The `break`s and `return`s that leave a loop, and what else ends a thread's work. */
 function exitsOf(loop: Loop): Located[] {
@@ -154,6 +153,6 @@ export const endlessLoops: Analysis<readonly EndlessLoop[]> = defineAnalysis({
   compute: (context) =>
     context
       .get(checkedItems)
-      .filter(({ item }) => item.mentions(LOOPS))
+      .filter(({ item }) => item.mentions(LOOP_WORDS))
       .flatMap((checked) => bodiesIn(checked.item, checked.view.unit).flatMap((body) => endlessIn(body, checked))),
 });

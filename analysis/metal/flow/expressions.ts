@@ -3,7 +3,7 @@ import { memoize } from "../../../core/memo.js";
 import type { FunctionDeclaration } from "../../../grammars/metal/tree.js";
 import { genericInstance, type Placed, type Type, type TypedExpression, withoutImplicit } from "../sema/index.js";
 import { libraryDeclarations } from "../stdlib/index.js";
-import { is, type Located, type LocatedExpression } from "./body-index.js";
+import { type BodyIndex, is, type Located, type LocatedExpression } from "./body-index.js";
 
 /** What an element, a member or what a pointer points to belongs to: `a[i]` for `a[i].x`. */
 export function ownerOf(node: TypedExpression): TypedExpression | undefined {
@@ -28,6 +28,13 @@ export function partTakenOf(located: LocatedExpression): LocatedExpression | und
 /** What `T(x)`, `(T)x` or `static_cast<T>(x)` converts. */
 export const castOperandOf = (located: Located | undefined): LocatedExpression | undefined =>
   is(located, "convert") ? located.index.at(located.node.operand) : undefined;
+
+/** The nodes that are calls, or may be. */
+export const callsIn = (index: BodyIndex): LocatedExpression[] => [
+  ...index.all("call"),
+  ...index.all("library-call"),
+  ...index.all("unresolved"),
+];
 
 /** Those of any call, less a method's object. */
 export function argumentsOf({ node, index }: Located): LocatedExpression[] {

@@ -1,4 +1,5 @@
 // Reductions over one SIMD-group whose result is stored as if it were the whole threadgroup's.
+import { uniqueBy } from "../../../core/collections.js";
 import { remember } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import { wordSet } from "../../../core/words.js";
@@ -6,10 +7,10 @@ import { type Body, constantOf, isIndirect, type LocalVariable, type TypedAssign
 import { COLLECTIVE_NAMES, effectOf } from "../stdlib/index.js";
 import { mentionsOf } from "../units/mentions.js";
 import { enclosing, indexOf, is, type Located, type LocatedExpression, spanOf, variableAt } from "./body-index.js";
-import { alwaysJumps, type Branch, branchesTo, nodesAround, operandsOf } from "./control.js";
-import { argumentsOf, libraryFunctionAt, partTakenOf, rootOf } from "./expressions.js";
-import { reachingWrites } from "./ranges/reaching-definitions.js";
-import { ANY_INDEX, Frame, isThreadIndex, ThreadSource } from "./thread-sources.js";
+import { alwaysJumps, type Branch, branchesTo, nodesAround, operandsOf, targetOf } from "./control.js";
+import { argumentsOf, callsIn, libraryFunctionAt, partTakenOf, rootOf } from "./expressions.js";
+import { reachingWrites } from "./reaching-writes.js";
+import { ANY_INDEX, CallContext, isThreadIndex, ThreadSource } from "./thread-sources.js";
 import { definitionOf, variableUses } from "./variable-uses.js";
 
 export interface LaneReduction {
@@ -58,70 +59,70 @@ function isReduction(call: LocatedExpression): boolean {
   return holder ? call.index.usesOf(holder).some(isFoldedIn) : isFoldedIn(call);
 }
 
-interface Placed {
+interface InContext {
   readonly at: LocatedExpression;
-  readonly frame: Frame;
+  readonly context: CallContext;
 }
 
-function reductionsFrom(frame: Frame): Placed[] {
-  const { index } = frame;
-  const calls = [...index.all("library-call"), ...index.all("call"), ...index.all("unresolved")];
-  return calls.flatMap((at): Placed[] => {
-    if (isReduction(at)) return [{ at, frame }];
+function reductionsFrom(context: CallContext): InContext[] {
+  return callsIn(context.index).flatMap((at): InContext[] => {
+    if (isReduction(at)) return [{ at, context }];
     const { program, position } = is(at, "call") ? at.node.callee.scope : {};
     const leadsOn = program && position?.item && mentionsOf(program.unit).holds(position.item, REDUCTION_WORDS);
-    const callee = leadsOn ? frame.enter(at) : undefined;
+    const callee = leadsOn ? context.enter(at) : undefined;
     return callee ? reductionsFrom(callee) : [];
   });
 }
 
 /** A write to memory, with the expression that says where. */
-interface Store extends Placed {
+interface Store extends InContext {
   readonly address: LocatedExpression;
   readonly isAtomic: boolean;
 }
 
 /** The stores that a value reaches; undefined where it also goes somewhere that cannot be followed. */
-function storesReachedBy(start: Placed): Store[] | undefined {
+function storesReachedBy(start: InContext): Store[] | undefined {
   const stores: Store[] = [];
   const pending = [start];
-  const seen = new Map<Frame, Set<Located>>();
-  const goTo = (at: LocatedExpression, frame: Frame): true => {
-    const visited = remember(seen, frame, () => new Set());
-    if (!visited.has(at)) pending.push({ at, frame });
+  const seen = new Map<CallContext, Set<Located>>();
+  const goTo = (at: LocatedExpression, context: CallContext): true => {
+    const visited = remember(seen, context, () => new Set());
+    if (!visited.has(at)) pending.push({ at, context });
     visited.add(at);
     return true;
   };
   /** `write` is undefined for the variable's first value. */
-  const keep = (variable: LocalVariable, write: Located | undefined, frame: Frame): boolean =>
-    variableUses(variable, frame.index).every(({ kind, mention, part }) => {
+  const keep = (variable: LocalVariable, write: Located | undefined, context: CallContext): boolean =>
+    context.index.owns(variable) &&
+    variableUses(variable, context.index).every(({ kind, mention, part }) => {
       const { writes, isInitial } = reachingWrites(mention, variable);
       const isReached = write ? writes.some(({ at }) => at === write) : isInitial;
       if (kind === "alias") return false;
-      return !isReached || kind === "set" || goTo(part, frame);
+      return !isReached || kind === "set" || goTo(part, context);
     });
-  const assign = (at: Located<TypedAssignment>, frame: Frame): boolean => {
-    const target = frame.index.at(at.node.target);
+  const assign = (at: Located<TypedAssignment>, context: CallContext): boolean => {
+    const target = context.index.at(at.node.target);
     const { space } = target.node.lvalue ?? {};
     if (space === "device" || space === "threadgroup")
-      return stores.push({ at, frame, address: target, isAtomic: false }) > 0;
+      return stores.push({ at, context, address: target, isAtomic: false }) > 0;
     const variable = variableAt(rootOf(target));
-    return variable !== undefined && !isIndirect(variable.type) && keep(variable, at, frame);
+    return variable !== undefined && !isIndirect(variable.type) && keep(variable, at, context);
   };
-  const follow = ({ at, frame }: Placed): boolean => {
+  const follow = ({ at, context }: InContext): boolean => {
     const { parent } = at;
-    if (is(parent, "variable")) return keep(parent.node.variable, undefined, frame);
-    if (is(parent, "assign")) return assign(parent, frame);
-    if (is(parent, "return")) return frame.call && frame.caller ? goTo(frame.call, frame.caller) : false;
+    if (is(parent, "variable")) return keep(parent.node.variable, undefined, context);
+    if (is(parent, "assign")) return assign(parent, context);
+    if (is(parent, "return"))
+      return context.call && context.caller && !targetOf(parent) ? goTo(context.call, context.caller) : false;
     if (!parent || !("lvalue" in parent.node)) return true;
     const user = parent as LocatedExpression;
     if (is(user, "element") && !partTakenOf(at)) return true;
     const [address] = argumentsOf(user);
     if (address && effectOf(libraryFunctionAt(user)?.name ?? "")?.kind === "atomic")
-      return stores.push({ at: user, frame, address, isAtomic: true }) > 0;
+      return stores.push({ at: user, context, address, isAtomic: true }) > 0;
     if (is(user, "unresolved") || (is(user, "library-call") && user.node.object)) return false;
-    if (!is(user, "call") || libraryFunctionAt(user)) return goTo(user, frame);
-    const callee = frame.enter(user);
+    if (!is(user, "call") || libraryFunctionAt(user)) return goTo(user, context);
+    const callee = context.enter(user);
     const parameter = callee?.index.body?.parameters[argumentsOf(user).indexOf(at)];
     return callee !== undefined && parameter !== undefined && keep(parameter, undefined, callee);
   };
@@ -130,19 +131,21 @@ function storesReachedBy(start: Placed): Store[] | undefined {
 }
 
 /** The conditions under which a node runs: the branches to it, and the early returns before it, in its callers too. */
-function conditionsOf({ at, frame }: Placed): (Branch & { readonly frame: Frame })[] {
+function conditionsOf({ at, context }: InContext): (Branch & { readonly context: CallContext })[] {
   const earlier = nodesAround(at).flatMap(({ node, index }) =>
     node.kind === "block" ? node.statements.filter((statement) => index.at(statement).last < at.order) : [],
   );
   const passed = earlier.flatMap((statement) =>
     statement.kind === "if" && alwaysJumps(statement.whenTrue)
-      ? { condition: frame.index.at(statement.condition), outcome: false }
+      ? { condition: context.index.at(statement.condition), outcome: false }
       : [],
   );
   const own = [...branchesTo(at), ...passed].flatMap(({ condition, outcome }) =>
-    operandsOf(definitionOf(condition), outcome ? "&&" : "||").map((part) => ({ condition: part, outcome, frame })),
+    operandsOf(definitionOf(condition), outcome ? "&&" : "||").map((part) => ({ condition: part, outcome, context })),
   );
-  return frame.call && frame.caller ? [...own, ...conditionsOf({ at: frame.call, frame: frame.caller })] : own;
+  return context.call && context.caller
+    ? [...own, ...conditionsOf({ at: context.call, context: context.caller })]
+    : own;
 }
 
 /** Whether a condition says that an index is zero. */
@@ -157,9 +160,9 @@ function picksFirst({ condition: { node }, outcome }: Branch): boolean {
 function storerOf(store: Store, terms: number): LaneReduction["storedBy"] | undefined {
   const conditions = conditionsOf(store);
   const sourcesOf = (some: typeof conditions): number =>
-    some.reduce((all, { condition, frame }) => all | frame.sourcesOf(condition), 0) & ANY_INDEX;
+    some.reduce((all, { condition, context }) => all | context.sourcesOf(condition), 0) & ANY_INDEX;
   const first = sourcesOf(conditions.filter(picksFirst));
-  const address = store.frame.sourcesOf(store.address);
+  const address = store.context.sourcesOf(store.address);
   const isPerTeam = address & terms & ThreadSource.Team;
   if (isThreadIndex(first) || first & ThreadSource.Grid) return isPerTeam ? undefined : "first-thread";
   if (store.isAtomic || sourcesOf(conditions) & ThreadSource.Team) return undefined;
@@ -171,11 +174,11 @@ function storerOf(store: Store, terms: number): LaneReduction["storedBy"] | unde
 }
 
 /** Where a store goes to an array of the SIMD-groups' results of which only the first is read: those reads. */
-function readsOfFirstPart({ address, frame, isAtomic }: Store): LocatedExpression[] | undefined {
+function readsOfFirstPart({ address, context, isAtomic }: Store): LocatedExpression[] | undefined {
   const parts = variableAt(rootOf(address));
   const isOwnArray = parts?.space === "threadgroup" && parts.type.kind === "array" && parts.type.of.kind === "scalar";
-  if (!isOwnArray || isAtomic || (frame.sourcesOf(address) & ANY_INDEX) !== ThreadSource.Team) return undefined;
-  const reads = variableUses(parts, frame.index).filter(({ kind }) => kind !== "set");
+  if (!isOwnArray || isAtomic || (context.sourcesOf(address) & ANY_INDEX) !== ThreadSource.Team) return undefined;
+  const reads = variableUses(parts, context.index).filter(({ kind }) => kind !== "set");
   const isOfFirst = reads.every(
     ({ kind, part }) => kind === "read" && is(part, "element") && constantOf(part.node.index) === 0,
   );
@@ -189,21 +192,21 @@ function finalUsesOf(store: Store, terms: number): Pick<LaneReduction, "store" |
   return readsOfFirstPart(store)?.map((read) => ({ store: spanOf(read), storedBy: "first-thread" }));
 }
 
-function judge(reduction: Placed): LaneReduction[] {
-  const { at, frame } = reduction;
+function judge(reduction: InContext): LaneReduction[] {
+  const { at, context } = reduction;
   const [operand] = argumentsOf(at);
-  const terms = operand ? frame.sourcesOf(operand) : 0;
+  const terms = operand ? context.sourcesOf(operand) : 0;
   if (
     !(terms & (ThreadSource.Team | ThreadSource.Thread | ThreadSource.Grid)) ||
     terms & (ThreadSource.OneTeam | ThreadSource.Gathered)
   )
     return [];
-  if (conditionsOf(reduction).some(({ condition, frame }) => frame.sourcesOf(condition) & ThreadSource.OneTeam))
+  if (conditionsOf(reduction).some(({ condition, context }) => context.sourcesOf(condition) & ThreadSource.OneTeam))
     return [];
   const stores = storesReachedBy(reduction) ?? [];
   const uses = stores.map((store) => finalUsesOf(store, terms));
   const [first] = uses.flat();
-  if (!first || uses.includes(undefined) || frame.isExhausted) return [];
+  if (!first || uses.includes(undefined) || context.isExhausted) return [];
   const sharing = terms & ThreadSource.WideLoop ? "constant" : terms & ThreadSource.SharedLoop ? "any-size" : undefined;
   const { name = "" } = libraryFunctionAt(at) ?? {};
   return [{ reduction: spanOf(at), name, ...first, sharing }];
@@ -211,6 +214,6 @@ function judge(reduction: Placed): LaneReduction[] {
 
 /** Those of a kernel and its helpers, one for each store. Each is a fault if the kernel has several SIMD-groups. */
 export function laneReductionsIn(kernel: Body): LaneReduction[] {
-  const found = reductionsFrom(new Frame(indexOf(kernel))).flatMap(judge);
-  return found.filter(({ store }, at) => found.findIndex((other) => other.store === store) === at);
+  const found = reductionsFrom(new CallContext(indexOf(kernel))).flatMap(judge);
+  return uniqueBy(found, ({ store }) => store);
 }

@@ -3,7 +3,6 @@
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import { uniqueBy } from "../../../core/collections.js";
 import type { Span } from "../../../core/source.js";
-import { wordSet } from "../../../core/words.js";
 import {
   type Body,
   componentOf,
@@ -19,7 +18,7 @@ import {
 } from "../sema/index.js";
 import { type CheckedItem, checkedItems } from "../units/checked-items.js";
 import { bodiesIn, indexOf, is, type LocatedExpression, spanOf, variableAt, walkBody } from "./body-index.js";
-import { isRepeatedBy, type Loop, loopsAround } from "./control.js";
+import { isRepeatedBy, LOOP_WORDS, type Loop, loopsAround } from "./control.js";
 import { type Counter, countersOf } from "./counters.js";
 import { argumentsOf, isSameExpression, isTextureSize, ownerOf, rootOf } from "./expressions.js";
 import { FROM_HOST, magnitude, Origin } from "./ranges/intervals.js";
@@ -42,7 +41,6 @@ export interface NarrowSum {
   readonly isWindow: boolean;
 }
 
-const LOOPS = wordSet("for while");
 /** Variables that are made from one another. */
 const MOST_COPIES = 8;
 
@@ -83,12 +81,11 @@ function involves(start: LocatedExpression, loop: Loop, test: (node: TypedNode) 
     if (found || node.kind !== "local" || copies >= MOST_COPIES) return !found;
     const { variable } = node;
     const declared = index.declarationOf(variable);
-    const first =
-      declared && isRepeatedBy(loop, declared) && variable.initializer ? [index.at(variable.initializer)] : [];
+    const first = declared && isRepeatedBy(loop, declared) ? index.initializerOf(variable) : undefined;
     const later = variableUses(variable, index)
       .filter(({ kind, at }) => (kind === "set" || kind === "lent") && isRepeatedBy(loop, at) && at.last < start.order)
       .map(({ at }) => at as LocatedExpression);
-    found = [...first, ...later].some((value) => involves(value, loop, test, copies + 1));
+    found = (first ? [first, ...later] : later).some((value) => involves(value, loop, test, copies + 1));
     return !found;
   });
   return found;
@@ -123,8 +120,7 @@ function isKeptThrough(total: LocatedExpression, loop: Loop): boolean {
 function extentOf(located: LocatedExpression): number {
   if (isTextureSize(definitionOf(located).node)) return Infinity;
   const range = rangeOf(located);
-  if (magnitude(range) < 2 ** 15 - 1) return magnitude(range);
-  if (range.low === range.high) return magnitude(range);
+  if (magnitude(range) < 2 ** 15 - 1 || range.low === range.high) return magnitude(range);
   const isFromHost = range.origins & FROM_HOST && !(range.origins & Origin.Unknown);
   return isFromHost ? Infinity : 0;
 }
@@ -224,6 +220,6 @@ export const narrowSums: Analysis<readonly NarrowSum[]> = defineAnalysis({
   compute: (context) =>
     context
       .get(checkedItems)
-      .filter(({ item }) => item.mentions(LOOPS))
+      .filter(({ item }) => item.mentions(LOOP_WORDS))
       .flatMap(narrowSumsIn),
 });

@@ -5,10 +5,11 @@ import { SIMD_WIDTH } from "../../gpu.js";
 import { constantOf, type LocalVariable, type TypedBinary, walkTyped } from "../sema/index.js";
 import { effectOf } from "../stdlib/index.js";
 import { type BodyIndex, indexOfFunction, is, type Located, type LocatedExpression } from "./body-index.js";
-import { branchesTo, type Loop, loopsAround } from "./control.js";
+import { isComparison, isOrdering } from "./comparisons.js";
+import { branchesTo, type Loop, loopsAround, returnedValuesIn } from "./control.js";
 import { countersOf } from "./counters.js";
 import { argumentsOf, libraryFunctionAt, ownerOf } from "./expressions.js";
-import { isComparison, reachingWrites } from "./ranges/reaching-definitions.js";
+import { reachingWrites } from "./reaching-writes.js";
 import { definitionOf } from "./variable-uses.js";
 
 export const ThreadSource = {
@@ -65,8 +66,8 @@ export const isThreadIndex = (sources: number): boolean =>
   (sources & ThreadSource.Thread) !== 0 || ((sources & ThreadSource.Lane) !== 0 && (sources & ThreadSource.Team) !== 0);
 
 /** A function's body as one chain of calls from the kernel reaches it. */
-export class Frame {
-  private readonly callees = new Map<Located, Frame | undefined>();
+export class CallContext {
+  private readonly callees = new Map<Located, CallContext | undefined>();
   private readonly known = new Map<Located, number>();
   private readonly depth: number;
   private readonly search: { steps: number; depth: number };
@@ -74,7 +75,7 @@ export class Frame {
   constructor(
     readonly index: BodyIndex,
     readonly call?: LocatedExpression,
-    readonly caller?: Frame,
+    readonly caller?: CallContext,
   ) {
     this.depth = caller ? caller.depth + 1 : 0;
     this.search = caller?.search ?? { steps: 0, depth: 0 };
@@ -86,10 +87,10 @@ export class Frame {
   }
 
   /** Undefined for code that is out of sight or too deep. */
-  enter(call: LocatedExpression): Frame | undefined {
+  enter(call: LocatedExpression): CallContext | undefined {
     return remember(this.callees, call, () => {
       const index = is(call, "call") && this.depth < MOST_CALLS ? indexOfFunction(call.node.callee) : undefined;
-      return index && new Frame(index, call, this);
+      return index && new CallContext(index, call, this);
     });
   }
 
@@ -134,7 +135,8 @@ export class Frame {
     return parts.reduce((all, part) => all | this.sourcesOf(part), 0);
   }
 
-  private operandsOf({ node: root, index }: LocatedExpression): number {
+  private operandsOf({ node: root, index }: Located): number {
+    if (!("lvalue" in root)) return 0;
     let all = 0;
     walkTyped(root, (node) => {
       if (node !== root && "lvalue" in node) all |= this.sourcesOf(index.at(node));
@@ -145,7 +147,10 @@ export class Frame {
 
   private firstValueOf(variable: LocalVariable): number {
     const { index, call, caller } = this;
-    if (variable.initializer) return this.sourcesOf(index.at(variable.initializer));
+    // What a lambda captures is as its caller has it.
+    if (!index.owns(variable)) return call && caller ? caller.variable(call, variable) : 0;
+    const first = index.initializerOf(variable);
+    if (first) return this.sourcesOf(first);
     if (index.declarationOf(variable)) return 0;
     const given = call && argumentsOf(call)[variable.index];
     return given && caller ? caller.sourcesOf(given) : inputOf(variable);
@@ -153,13 +158,13 @@ export class Frame {
 
   private variable(use: LocatedExpression, variable: LocalVariable): number {
     const { writes, isInitial } = reachingWrites(use, variable);
+    const { type, space } = variable;
+    const isMemory = space === "threadgroup" || (type.kind === "reference" && type.space === "device");
     // A store through a pointer leaves the pointer as it is.
-    const isMemory =
-      variable.type.kind === "pointer" || variable.space === "threadgroup" || use.node.lvalue?.space === "device";
     return writes
-      .filter(({ isWhole }) => (variable.type.kind === "pointer" ? isWhole : !isMemory))
+      .filter(({ isWhole }) => (type.kind === "pointer" ? isWhole : !isMemory))
       .reduce(
-        (all, { at }) => all | this.operandsOf(at as LocatedExpression) | this.controlOf(at),
+        (all, { at }) => all | this.operandsOf(at) | this.controlOf(at),
         isInitial ? this.firstValueOf(variable) : 0,
       );
   }
@@ -174,12 +179,15 @@ export class Frame {
       return second & ThreadSource.Width ? others | ThreadSource.Thread : others | ThreadSource.Lane;
     if (!isComparison(operator)) return all;
     const bound = constantOf(right) ?? constantOf(left) ?? Infinity;
-    const isOrdering = operator !== "==" && operator !== "!=";
+
     const picksFew =
       (all & ANY_INDEX) === ThreadSource.Team
         ? bound <= 1
-        : isOrdering && (all & (ThreadSource.Thread | ThreadSource.Grid)) !== 0 && bound > 0 && bound <= SIMD_WIDTH;
-    return picksFew || (isOrdering && isThreadIndex(all) && all & ThreadSource.Lanes)
+        : isOrdering(operator) &&
+          (all & (ThreadSource.Thread | ThreadSource.Grid)) !== 0 &&
+          bound > 0 &&
+          bound <= SIMD_WIDTH;
+    return picksFew || (isOrdering(operator) && isThreadIndex(all) && all & ThreadSource.Lanes)
       ? all | ThreadSource.OneTeam
       : all;
   }
@@ -192,9 +200,7 @@ export class Frame {
     if (node.kind === "field" && inputOf(node.field)) return inputOf(node.field);
     const callee = this.enter(located);
     if (callee) {
-      const returned = callee.index
-        .all("return")
-        .flatMap(({ node: { value } }) => (value ? callee.index.at(value) : []));
+      const returned = returnedValuesIn(callee.index);
       return returned.length > 0 ? callee.allOf(returned) : this.operandsOf(located);
     }
     const effect = effectOf(libraryFunctionAt(located)?.name ?? "");

@@ -1,4 +1,5 @@
 // Reads of a thread's own variable that nothing has set.
+
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
@@ -18,7 +19,7 @@ import {
 } from "./body-index.js";
 import { alwaysJumps, branchesTo, isIn, isLoop, jumpsIn, mayHideCode, nodesAround, precedes } from "./control.js";
 import { argumentsOf, elementOf, libraryFunctionAt } from "./expressions.js";
-import { repeatingLoop } from "./ranges/reaching-definitions.js";
+import { repeatingLoop } from "./reaching-writes.js";
 import { bodiesMadeOf } from "./users.js";
 import { type VariableUse, variableUses } from "./variable-uses.js";
 

@@ -73,6 +73,6 @@ export function definitionOf(located: LocatedExpression): LocatedExpression {
   const { node, index } = located;
   if (node.kind === "convert") return definitionOf(index.at(node.operand));
   const value =
-    node.kind === "local" && !variableUses(node.variable, index).some(mayChange) && node.variable.initializer;
-  return value && index.at(value).last < located.order ? definitionOf(index.at(value)) : located;
+    node.kind === "local" && !variableUses(node.variable, index).some(mayChange) && index.initializerOf(node.variable);
+  return value && value.last < located.order ? definitionOf(value) : located;
 }

@@ -3,8 +3,8 @@
 import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../core/analysis.js";
 import { wordSet } from "../../../core/words.js";
 import { SIMD_WIDTH } from "../../gpu.js";
+import { bodyOfEntry } from "../flow/body-index.js";
 import { type LaneReduction, laneReductionsIn, REDUCTION_WORDS } from "../flow/lane-reductions.js";
-import { bodyOfEntry } from "../flow/uniformity/index.js";
 import { hostLaunches } from "../hosts/launches.js";
 import { type EntryPoint, entryPoints } from "../kernels/entry-points.js";
 import { parametersWith, takesInput } from "../kernels/inputs.js";

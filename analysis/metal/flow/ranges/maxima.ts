@@ -1,4 +1,5 @@
 // Maxima that start from the smallest positive floating-point value.
+
 import { type Analysis, defineAnalysis } from "../../../../core/analysis.js";
 import { memoize } from "../../../../core/memo.js";
 import type { Span } from "../../../../core/source.js";
@@ -19,7 +20,6 @@ import {
 import { checkedItems } from "../../units/checked-items.js";
 import {
   type BodyIndex,
-  contains,
   enclosing,
   indexOf,
   indexOfFunction,
@@ -29,10 +29,12 @@ import {
   spanOf,
   variableAt,
 } from "../body-index.js";
-import { argumentsOf, calleesOf, castOperandOf, isSameExpression, rootOf } from "../expressions.js";
+import { isOrdering } from "../comparisons.js";
+import { isIn } from "../control.js";
+import { argumentsOf, calleesOf, callsIn, castOperandOf, isSameExpression, rootOf } from "../expressions.js";
+import { writesOf } from "../reaching-writes.js";
 import { instancesMadeOf, methodsOf } from "../users.js";
 import { rangeOf } from "./ranges.js";
-import { writesOf } from "./reaching-definitions.js";
 
 export interface WrongStart {
   readonly start: Span;
@@ -83,7 +85,7 @@ function isSmallest(located: LocatedExpression | undefined, copies = 0): boolean
 
 /** The two sides of an ordering, the greater one first. */
 function ordered({ node, index }: Located): readonly LocatedExpression[] {
-  if (node.kind !== "binary" || !["<", "<=", ">", ">="].includes(node.operator)) return [];
+  if (node.kind !== "binary" || !isOrdering(node.operator)) return [];
   const sides = [index.at(node.left), index.at(node.right)];
   return node.operator.startsWith(">") ? sides : sides.reverse();
 }
@@ -104,12 +106,8 @@ function operandsOfMaximum(located: Located): readonly LocatedExpression[] {
   return sides.every((side, at) => isSameExpression(side.node, at === 0 ? node.whenTrue : node.whenFalse)) ? sides : [];
 }
 
-const CALLS = ["call", "library-call", "unresolved"] as const;
-
 const maximaIn = (index: BodyIndex): Located[] =>
-  ([...CALLS, "conditional"] as const)
-    .flatMap((kind): readonly Located[] => index.all(kind))
-    .filter((located) => operandsOfMaximum(located).length > 0);
+  [...callsIn(index), ...index.all("conditional")].filter((located) => operandsOfMaximum(located).length > 0);
 
 /** A maximum of magnitudes may start from a tiny value, which then guards a division. */
 const canBeNegative = (located: LocatedExpression): boolean => !isSmallest(located) && rangeOf(located).low < 0;
@@ -121,10 +119,8 @@ const rootVariableOf = (located: LocatedExpression): LocalVariable | undefined =
 const assignedTo = (variable: LocalVariable, index: BodyIndex): LocatedExpression[] =>
   writesOf(variable, index).flatMap(({ at }) => (is(at, "assign") ? index.at(at.node.value) : []));
 
-const valuesOf = (variable: LocalVariable, index: BodyIndex): LocatedExpression[] => [
-  ...(variable.initializer ? [index.at(variable.initializer)] : []),
-  ...assignedTo(variable, index),
-];
+const valuesOf = (variable: LocalVariable, index: BodyIndex): LocatedExpression[] =>
+  [index.initializerOf(variable), ...assignedTo(variable, index)].filter((value) => value !== undefined);
 
 /** A value, and where it is a temporary, what that is given. */
 function throughTemporaries(value: LocatedExpression): LocatedExpression[] {
@@ -140,19 +136,17 @@ function throughTemporaries(value: LocatedExpression): LocatedExpression[] {
 /** The variable itself, or a temporary that starts as a copy of it. */
 function isPartOf(variable: LocalVariable, located: LocatedExpression): boolean {
   const root = rootVariableOf(located);
-  return (
-    root === variable ||
-    (root?.initializer !== undefined && rootVariableOf(located.index.at(root.initializer)) === variable)
-  );
+  const first = root && located.index.initializerOf(root);
+  return root === variable || (first !== undefined && rootVariableOf(first) === variable);
 }
 
 /** The `x > best` that decides whether `best` is given this value. */
 function raisingTest(value: LocatedExpression, variable: LocalVariable): Located | undefined {
   const { index } = value;
   const test = enclosing(value, "if")?.node;
-  if (!test || !contains(index.at(test.whenTrue), value)) return undefined;
+  if (!test || !isIn(test.whenTrue, value)) return undefined;
   return index.all("binary").find((located) => {
-    const [greater, lesser] = contains(index.at(test.condition), located) ? ordered(located) : [];
+    const [greater, lesser] = isIn(test.condition, located) ? ordered(located) : [];
     return greater && lesser && isPartOf(variable, lesser) && canBeNegative(greater);
   });
 }

@@ -17,12 +17,13 @@ import {
   variableAt,
   walkBody,
 } from "../body-index.js";
+import { isComparison } from "../comparisons.js";
 import { castOperandOf, libraryFunctionAt, parameterTypesFor } from "../expressions.js";
+import { writesOf } from "../reaching-writes.js";
 import { definitionOf } from "../variable-uses.js";
 import { between, combine, FROM_HOST, FROM_INDEX, type Interval, magnitude, Origin } from "./intervals.js";
 import { isLongPosition, lengthsFrom } from "./positions.js";
 import { integerSize, rangeOf } from "./ranges.js";
-import { isComparison, writesOf } from "./reaching-definitions.js";
 
 export interface Overflow<Place = Span> {
   readonly kind: "late-widening" | "narrowed-offset" | "narrowed-extent" | "narrowed-position";

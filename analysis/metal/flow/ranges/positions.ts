@@ -1,12 +1,14 @@
 // Values that say how far along the data a thread is, and so grow with the data's length.
+
 import { constantOf, type LocalVariable } from "../../sema/index.js";
 import { contains, is, type LocatedExpression } from "../body-index.js";
+import { isComparison } from "../comparisons.js";
 import { isIn, loopsAround, nodesAround } from "../control.js";
 import { argumentsOf, isSameExpression, libraryFunctionAt } from "../expressions.js";
+import { writesOf } from "../reaching-writes.js";
 import { definitionOf } from "../variable-uses.js";
 import { FROM_HOST, Origin } from "./intervals.js";
 import { rangeOf } from "./ranges.js";
-import { isComparison, writesOf } from "./reaching-definitions.js";
 
 /** One axis of a grid with several may as well number something of which there are few, such as heads or channels. */
 type Growth = "with-data" | "along-axis";

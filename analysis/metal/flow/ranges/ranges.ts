@@ -1,4 +1,5 @@
 // The range of values that an expression can have, from the writes that reach it and the conditions around it.
+
 import {
   constantOf,
   genericInstance,
@@ -12,17 +13,13 @@ import {
   withoutImplicit,
   withoutReference,
 } from "../../sema/index.js";
-import {
-  type BodyIndex,
-  enclosing,
-  indexOf,
-  indexOfFunction,
-  is,
-  type Located,
-  type LocatedExpression,
-} from "../body-index.js";
+import { type BodyIndex, indexOf, indexOfFunction, is, type Located, type LocatedExpression } from "../body-index.js";
+import { isComparison } from "../comparisons.js";
+import { returnedValuesIn } from "../control.js";
 import { argumentsOf, calleesOf, libraryFunctionAt, ownerOf, rootOf } from "../expressions.js";
+import { reachingWrites, repeatingLoop, type Write, writesOf } from "../reaching-writes.js";
 import { callsOf } from "../users.js";
+import { type Guard, guardsAt } from "./guards.js";
 import {
   absolute,
   between,
@@ -39,15 +36,6 @@ import {
   within,
 } from "./intervals.js";
 import { inputRange, libraryRange } from "./library-ranges.js";
-import {
-  type Guard,
-  guardsAt,
-  isComparison,
-  reachingWrites,
-  repeatingLoop,
-  type Write,
-  writesOf,
-} from "./reaching-definitions.js";
 
 /** Past these a value is unknown, which keeps the work linear and the stack short. */
 const MOST_USES = 400;
@@ -88,7 +76,8 @@ function initialRange(variable: LocalVariable, index: BodyIndex): Interval[] {
   if (!("kind" in declaration)) return [parameterRange(variable, index)];
   if (!initializer) return [];
   const isTile = declaration.specifiers.includes("constexpr") && isInteger(type);
-  return [isTile ? (exactly(constantOf(initializer)) ?? TILE) : rangeOf(index.at(initializer))];
+  const own = isTile ? undefined : index.initializerOf(variable);
+  return [own ? rangeOf(own) : (exactly(constantOf(initializer)) ?? (isTile ? TILE : UNKNOWN))];
 }
 
 function writtenRange({ at }: Write, variable: LocalVariable): Interval {
@@ -215,8 +204,7 @@ function callRange(call: LocatedExpression): Interval {
   if (callee?.declaration.role === "constructor") return unionOf(argumentsOf(call).map(rangeOf));
   // A lambda's variables may be those of the function around it.
   const index = callee && !other && !callee.scope.function ? indexOfFunction(genericInstance(callee)) : undefined;
-  const returns = index?.all("return").filter((statement) => !enclosing(statement, "function")) ?? [];
-  return unionOf(returns.flatMap(({ node: { value }, index }) => (value ? rangeOf(index.at(value)) : [])));
+  return unionOf(index ? returnedValuesIn(index).map(rangeOf) : []);
 }
 
 function computeRange(located: LocatedExpression): Interval {

@@ -7,7 +7,7 @@ import { type CheckedItem, checkedItems } from "../../units/checked-items.js";
 import { directivesOf } from "../../units/directives.js";
 import { fastMath } from "../../units/fast-math.js";
 import { bodiesIn, indexOf, is, type Located, type LocatedExpression, spanOf } from "../body-index.js";
-import { argumentsOf, isSameExpression, libraryFunctionAt } from "../expressions.js";
+import { argumentsOf, callsIn, isSameExpression, libraryFunctionAt } from "../expressions.js";
 import { definitionOf } from "../variable-uses.js";
 import { FROM_HOST, magnitude, Origin } from "./intervals.js";
 import { rangeOf } from "./ranges.js";
@@ -68,7 +68,7 @@ function unboundedIn({ item, view }: CheckedItem): UnboundedTanh[] {
   if (!item.mentions(TANH) || item.namespace[0] === "metal") return [];
   return bodiesIn(item, view.unit)
     .map(indexOf)
-    .flatMap((index): Located[] => [...index.all("library-call"), ...index.all("call"), ...index.all("unresolved")])
+    .flatMap(callsIn)
     .flatMap((call) => {
       const { name, namespace } = libraryFunctionAt(call) ?? {};
       const [argument] = name === "tanh" ? argumentsOf(call) : [];

@@ -1,4 +1,5 @@
 // Device atomics that every thread updates on each pass of a loop.
+
 import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../../core/analysis.js";
 import { lazy, remember } from "../../../../core/memo.js";
 import type { Span } from "../../../../core/source.js";
@@ -7,7 +8,8 @@ import type { TypedLibraryCall } from "../../sema/index.js";
 import { effectOf, libraryNames } from "../../stdlib/index.js";
 import { units } from "../../units/index.js";
 import { mentionsOf } from "../../units/mentions.js";
-import { bodyOfEntry, noteTooLarge } from "./index.js";
+import { bodyOfEntry } from "../body-index.js";
+import { noteTooLarge } from "./index.js";
 import type { Value } from "./levels.js";
 import { trace } from "./pass.js";
 import type { LibraryCallSeen, Region } from "./state.js";

@@ -2,26 +2,19 @@
 
 import { placeKey, type Span } from "../../../../core/source.js";
 import type { Body, TypedExpression } from "../../sema/index.js";
-import { contains, enclosing, indexOf, is, type Located } from "../body-index.js";
-import { isLoop } from "../control.js";
+import { contains, indexOf, is, type Located } from "../body-index.js";
+import { isLoop, jumpsIn, nodesAround, targetOf } from "../control.js";
 import { isWider } from "./levels.js";
 import { valuesIn } from "./pass.js";
 
-function ancestorsOf({ parent }: Located): Located[] {
-  return parent ? [parent, ...ancestorsOf(parent)] : [];
-}
-
 /** The code that a jump can keep a thread from: what follows it, or all of a loop or switch around it. */
 function skippedBy(jump: Located): (statement: Located) => boolean {
-  const { kind } = jump.node;
-  const around = ancestorsOf(jump);
-  if (kind === "return" && enclosing(jump, "function")) return () => false;
-  const left =
-    kind === "return"
-      ? around.findLast(isLoop)
-      : around.find((it) => isLoop(it) || (kind === "break" && is(it, "switch")));
-  return (statement) =>
-    (kind === "return" && jump.order < statement.order) || (left !== undefined && contains(left, statement));
+  const target = targetOf(jump);
+  const isReturn = is(jump, "return");
+  // That of a lambda leaves none of the kernel's own code out.
+  if (isReturn && target) return () => false;
+  const left = isReturn ? nodesAround(jump).findLast(isLoop) : target;
+  return (statement) => (isReturn && jump.order < statement.order) || (left !== undefined && contains(left, statement));
 }
 
 /** Tests a statement of the kernel's own body. An early return counts as not reaching it. */
@@ -38,9 +31,8 @@ export function convergenceIn(kernel: Body): (statement: Span) => boolean {
     if (node.kind === "if" || node.kind === "loop") return differs(node.condition);
     return node.kind === "switch" ? differs(node.subject) : node.kind === "function" || node.kind === "other-statement";
   };
-  const isDivergent = (located: Located): boolean => ancestorsOf(located).some(divides);
-  const jumps = (["return", "break", "continue"] as const).flatMap((kind): readonly Located[] => index.all(kind));
-  const skips = jumps.filter(isDivergent).map(skippedBy);
+  const isDivergent = (located: Located): boolean => nodesAround(located).some(divides);
+  const skips = jumpsIn(index).filter(isDivergent).map(skippedBy);
   const statements = new Map(
     index.all("block").flatMap(({ node }) => node.statements.map((it) => [placeKey(it.syntax.span), index.at(it)])),
   );

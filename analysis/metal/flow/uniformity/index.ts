@@ -3,8 +3,7 @@ import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../..
 import { memoize } from "../../../../core/memo.js";
 import type { Expression } from "../../../../grammars/metal/tree.js";
 import type { EntryPoint } from "../../kernels/entry-points.js";
-import type { Body } from "../../sema/index.js";
-import { bodiesIn } from "../body-index.js";
+import { bodyOfEntry } from "../body-index.js";
 import type { Uniformity } from "./levels.js";
 import { valuesIn } from "./pass.js";
 
@@ -12,8 +11,6 @@ export interface Uniformities {
   /** How an expression's value varies between the threads of an entry point that reaches it, directly or in a helper. */
   of(entry: EntryPoint, expression: Expression): Uniformity;
 }
-
-export const bodyOfEntry = ({ item, view }: EntryPoint): Body | undefined => bodiesIn(item, view.unit)[0];
 
 export function noteTooLarge(context: AnalysisContext, { declaration: { name, nameAt } }: EntryPoint): void {
   context.noteGap({ at: nameAt, declaration: name, reason: "too large to follow uniformity" });

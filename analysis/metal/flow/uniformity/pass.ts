@@ -1,6 +1,6 @@
 // One static pass over an entry point and its helpers, which works out how each value varies between threads.
+
 import type { Span } from "../../../../core/source.js";
-import { wordSet } from "../../../../core/words.js";
 import {
   type Body,
   bodyOf,
@@ -24,12 +24,13 @@ import {
   withoutImplicit,
 } from "../../sema/index.js";
 import { effectOf } from "../../stdlib/index.js";
+import { isOrdering } from "../comparisons.js";
 import { hasOutParameter } from "../expressions.js";
 import { addressOf, asNumber, inputValue, isWider, join, joinAll, UNIFORM, type Value, valueAt } from "./levels.js";
 import { type Observer, type Region, State } from "./state.js";
 
 const MOST_CALL_DEPTH = 12;
-const ORDERINGS = wordSet("< <= > >=");
+
 /** A comparison with a constant up to this picks a few threads or passes, and is no bounds check. */
 const FEW = 32;
 
@@ -47,7 +48,7 @@ function isBoundsCheck(given: TypedExpression): boolean {
   if (test.kind !== "binary") return false;
   const sides = [test.left, test.right];
   if (test.operator === "&&" || test.operator === "||") return sides.every(isBoundsCheck);
-  return ORDERINGS.has(test.operator) && sides.every((side) => (constantOf(side) ?? Infinity) > FEW);
+  return isOrdering(test.operator) && sides.every((side) => (constantOf(side) ?? Infinity) > FEW);
 }
 
 class Pass extends State {

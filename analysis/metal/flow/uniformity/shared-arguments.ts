@@ -3,9 +3,9 @@ import { type Analysis, type AnalysisContext, defineAnalysis } from "../../../..
 import type { Parameter } from "../../../../grammars/metal/tree.js";
 import { type EntryPoint, entryPoints } from "../../kernels/entry-points.js";
 import { functionsIn, isIndirect, type LocalVariable, SCALARS, type Type, VOID } from "../../sema/index.js";
-import { indexOf, is, type LocatedExpression } from "../body-index.js";
+import { bodyOfEntry, indexOf, is, type LocatedExpression } from "../body-index.js";
 import { argumentsOf, parameterTypesFor, partTakenOf } from "../expressions.js";
-import { bodyOfEntry, noteTooLarge } from "./index.js";
+import { noteTooLarge } from "./index.js";
 import type { Value } from "./levels.js";
 import { trace } from "./pass.js";
 
