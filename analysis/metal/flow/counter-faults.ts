@@ -1,6 +1,6 @@
 // The ways in which a loop's counter can never fail its test.
 
-import { constantOf, isInteger, SCALARS, type ScalarType, type Type } from "../sema/index.js";
+import { constantOf, isInteger, limitsOf, SCALARS, type ScalarType, type Type } from "../sema/index.js";
 import { is } from "./body-index.js";
 import { isOrdering } from "./comparisons.js";
 import type { Loop } from "./control.js";
@@ -58,8 +58,7 @@ function wrappingFault(
   start: number | undefined,
   limit: number,
 ): CounterFault | undefined {
-  const count = 2 ** (type.size * 8);
-  const [least, most] = type.isSigned ? [-count / 2, count / 2 - 1] : [0, count - 1];
+  const [least, most] = limitsOf(type);
 
   if (isOrdering(counter.operator) && holds(least, counter, limit) && holds(most, counter, limit))
     return counter.operator[0] === ">" && !type.isSigned
@@ -70,7 +69,7 @@ function wrappingFault(
     return undefined;
   if (counter.operator === "!=" || (counter.operator === ">" && limit === 0 && !type.isSigned))
     return (limit - start) % increase !== 0 ? { kind: "steps-over" } : undefined;
-  const highest = most - modulo(most - start, gcd(Math.abs(increase), count));
+  const highest = most - modulo(most - start, gcd(Math.abs(increase), most - least + 1));
   return counter.operator[0] === "<" && increase > 0 && type.size < 4 && holds(highest, counter, limit)
     ? { kind: "too-narrow", value: highest }
     : undefined;

@@ -11,7 +11,7 @@ import { alwaysJumps, type Branch, branchesTo, nodesAround, operandsOf, targetOf
 import { argumentsOf, callsIn, libraryFunctionAt, partTakenOf, rootOf } from "./expressions.js";
 import { reachingWrites } from "./reaching-writes.js";
 import { ANY_INDEX, CallContext, isThreadIndex, ThreadSource } from "./thread-sources.js";
-import { definitionOf, variableUses } from "./variable-uses.js";
+import { throughCopies, variableUses } from "./variable-uses.js";
 
 export interface LaneReduction {
   readonly reduction: Span;
@@ -141,7 +141,7 @@ function conditionsOf({ at, context }: InContext): (Branch & { readonly context:
       : [],
   );
   const own = [...branchesTo(at), ...passed].flatMap(({ condition, outcome }) =>
-    operandsOf(definitionOf(condition), outcome ? "&&" : "||").map((part) => ({ condition: part, outcome, context })),
+    operandsOf(throughCopies(condition), outcome ? "&&" : "||").map((part) => ({ condition: part, outcome, context })),
   );
   return context.call && context.caller
     ? [...own, ...conditionsOf({ at: context.call, context: context.caller })]

@@ -25,7 +25,7 @@ import { FROM_HOST, magnitude, Origin } from "./ranges/intervals.js";
 import { lengthsFrom } from "./ranges/positions.js";
 import { rangeOf } from "./ranges/ranges.js";
 import { bodiesMadeOf } from "./users.js";
-import { definitionOf, mayChange, variableUses } from "./variable-uses.js";
+import { mayChange, throughCopies, variableUses } from "./variable-uses.js";
 
 export interface NarrowSum {
   readonly addition: Span;
@@ -118,7 +118,7 @@ function isKeptThrough(total: LocatedExpression, loop: Loop): boolean {
 
 /** Infinity for a size from the host, and 0 for one that is not in sight. */
 function extentOf(located: LocatedExpression): number {
-  if (isTextureSize(definitionOf(located).node)) return Infinity;
+  if (isTextureSize(throughCopies(located).node)) return Infinity;
   const range = rangeOf(located);
   if (magnitude(range) < 2 ** 15 - 1 || range.low === range.high) return magnitude(range);
   const isFromHost = range.origins & FROM_HOST && !(range.origins & Origin.Unknown);
@@ -179,7 +179,7 @@ function narrowSumAt(addition: LocatedExpression, total: LocatedExpression): Nar
   const isOfTexels = reads(readsTexture);
   const isCount = operands.length === 1 && operands.every(({ node }) => constantOf(node) === 1);
   if (!isOfTexels && !isCount && !reads(readsBuffer)) return [];
-  const isAcrossImage = isTextureSize(definitionOf(counter.limit).node);
+  const isAcrossImage = isTextureSize(throughCopies(counter.limit).node);
   const variable = variableAt(rootOf(total));
   return [
     {

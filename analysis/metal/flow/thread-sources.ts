@@ -10,7 +10,7 @@ import { branchesTo, type Loop, loopsAround, returnedValuesIn } from "./control.
 import { countersOf } from "./counters.js";
 import { argumentsOf, libraryFunctionAt, ownerOf } from "./expressions.js";
 import { reachingWrites } from "./reaching-writes.js";
-import { definitionOf } from "./variable-uses.js";
+import { throughCopies } from "./variable-uses.js";
 
 export const ThreadSource = {
   /** A thread's place in its SIMD-group, or in a smaller team. */
@@ -126,7 +126,7 @@ export class CallContext {
         return all | ThreadSource.OneTeam;
       if (stride & ThreadSource.Width) return all | ThreadSource.SharedLoop;
       // A thread that starts at `4 * tid` takes several elements at a time.
-      const isPlain = start && !is(start, "binary") && !is(definitionOf(start), "binary");
+      const isPlain = start && !is(start, "binary") && !is(throughCopies(start), "binary");
       return step.amount !== undefined && isPlain ? all | ThreadSource.WideLoop : all;
     }, 0);
   }

@@ -3,7 +3,16 @@
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
-import { type Body, constantOf, type Field, type LocalVariable, type Type, UNKNOWN, walkTyped } from "../sema/index.js";
+import {
+  type Body,
+  constantOf,
+  type Field,
+  hasInitializer,
+  type LocalVariable,
+  type Type,
+  UNKNOWN,
+  walkTyped,
+} from "../sema/index.js";
 import { effectOf } from "../stdlib/index.js";
 import { type CheckedItem, checkedItems } from "../units/checked-items.js";
 import {
@@ -222,7 +231,7 @@ function lacksValue(variable: LocalVariable): boolean {
     declaration.specifiers.includes("static")
   )
     return false;
-  if (!declaration.value && !declaration.constructorArguments) return leavesOf(type).length > 0;
+  if (!hasInitializer(declaration)) return leavesOf(type).length > 0;
   // `float x = 2 * x` reads the new `x`, not one of an outer block.
   let isOwnOperand = false;
   walkTyped(initializer, (node) => {
@@ -237,9 +246,7 @@ function unsetReadOf(variable: LocalVariable, index: BodyIndex, { view }: Checke
   const isInOwnValue = (use: VariableUse): boolean => use.kind === "read" && contains(declared, use.mention);
   const own = variableUses(variable, index).find(isInOwnValue);
   if (own) return [{ variable, read: spanOf(own.part), components: undefined, skippedBy: undefined }];
-  const { declaration } = variable;
-  const isGiven = "kind" in declaration && (declaration.value || declaration.constructorArguments);
-  const found = isGiven ? undefined : firstUnsetRead(variable, index);
+  const found = hasInitializer(variable.declaration) ? undefined : firstUnsetRead(variable, index);
   if (!found) return [];
   const { use, ...rest } = found;
   const { end } = spanOf(repeatingLoop(use.mention, variable) ?? use.mention);

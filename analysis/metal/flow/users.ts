@@ -8,6 +8,7 @@ import {
   definitionIn,
   explicitInstance,
   type FunctionInstance,
+  firstInstantiationOf,
   functionsIn,
   genericInstance,
   type StructType,
@@ -44,13 +45,10 @@ function possibleUsersOf(start: Item, unit: TranslationUnit): ReadonlySet<Item> 
 /** Whether code outside templates leads to an item. The compiler leaves a template that nothing uses largely unchecked. */
 export const isInstantiated = (item: Item, unit: TranslationUnit): boolean =>
   !item.isTemplate ||
-  [...possibleUsersOf(item, unit)].some(
-    ({ isTemplate, names: [name = ""] }) =>
-      !isTemplate || unit.named(name).some(({ kind }) => kind === "instantiation"),
-  );
+  [...possibleUsersOf(item, unit)].some((user) => !user.isTemplate || firstInstantiationOf(user, unit) !== undefined);
 
 /** The calls that may reach a function, from the first few declarations that name it. */
-export const callsOf = memoizeWeakly(({ declaration, scope }: FunctionInstance): readonly Located[] => {
+export const callSitesOf = memoizeWeakly(({ declaration, scope }: FunctionInstance): readonly Located[] => {
   const { unit } = scope.program;
   const { name, nameAt } = declaration;
   const mayReach = (call: Located): boolean => {

@@ -69,10 +69,10 @@ export const variableUses = (variable: LocalVariable, index: BodyIndex): readonl
 export const mayChange = ({ kind }: VariableUse): boolean => kind !== "read" && kind !== "shown";
 
 /** The value of a variable that never changes, or else the expression itself, less any cast. */
-export function definitionOf(located: LocatedExpression): LocatedExpression {
+export function throughCopies(located: LocatedExpression): LocatedExpression {
   const { node, index } = located;
-  if (node.kind === "convert") return definitionOf(index.at(node.operand));
+  if (node.kind === "convert") return throughCopies(index.at(node.operand));
   const value =
     node.kind === "local" && !variableUses(node.variable, index).some(mayChange) && index.initializerOf(node.variable);
-  return value && value.last < located.order ? definitionOf(value) : located;
+  return value && value.last < located.order ? throughCopies(value) : located;
 }

@@ -34,7 +34,7 @@ export function callAtomic(
   const order = orderOf(values, call);
   const handOff = (side: "acquire" | "release"): void => {
     if (order === ORDERS[side] || order > ORDERS.release)
-      machine.observer.handoff({ ...machine.moment(call.span), kind: side, flag: place.region });
+      machine.observer.handoff({ ...machine.stateAt(call.span), kind: side, flag: place.region });
   };
   // In this order, the operation itself comes before its release and after its acquire.
   if (kind !== "atomic-store") handOff("acquire");

@@ -4,7 +4,7 @@ import { apply, Operator, SCALARS, type TypedLibraryCall, VOID } from "../sema/i
 import type { Effect } from "../stdlib/index.js";
 import { isConstant } from "./arithmetic.js";
 import { type Collective, Fence } from "./events.js";
-import { Column, EVERY_THREAD, hashText, type Inputs, newValues } from "./lanes.js";
+import { Column, EVERY_THREAD, hashText, type Inputs, newValues, simdGroupOf } from "./lanes.js";
 import { type Machine, threadColumn } from "./machine.js";
 
 import { marked, NOTHING, type Num, provenanceOf, Taint, unknown, type Value, varying } from "./values.js";
@@ -54,7 +54,7 @@ function sharedInputs(machine: Machine, inputs: Inputs): Inputs {
   const { mask } = machine;
   const repeats =
     mask.isWhole && (inputs === EVERY_THREAD ? machine.size <= SIMD_WIDTH : (inputs?.simdForm.repeats ?? true));
-  return repeats ? undefined : threadColumn(machine, "simd", (thread) => Math.floor(thread / SIMD_WIDTH));
+  return repeats ? undefined : threadColumn(machine, "simd", simdGroupOf);
 }
 
 /** An exact result, from what each thread computes of its SIMD-group's active threads. */

@@ -42,9 +42,9 @@ import {
 } from "../sema/index.js";
 import { binary, binaryIn, convertNumber, isConstant, ONE, ZERO } from "./arithmetic.js";
 import { choiceOf, controlOf, divide, doubtJump, reportBranch, runFork, settle } from "./branching.js";
-import { alwaysJumps, Jump, jumpsIn } from "./jumps.js";
+import { endsInJump, Jump, jumpsOutOf } from "./jumps.js";
 import { hashText } from "./lanes.js";
-import { callLibrary, constantValue } from "./library.js";
+import { callLibrary, valueOfConstant } from "./library.js";
 import { LoopProgress } from "./loop-progress.js";
 import { type Frame, type JumpTarget, type Machine, placeOf } from "./machine.js";
 import { type Mask, NOBODY } from "./mask.js";
@@ -88,7 +88,7 @@ function evaluate(machine: Machine, expression: TypedExpression): Result {
     case "local":
       return placeOf(machine.frame, expression.variable) ?? outOfReach(expression);
     case "constant":
-      return constantValue(expression);
+      return valueOfConstant(expression);
     case "binary":
       return evaluateBinary(machine, expression);
     case "element":
@@ -471,7 +471,7 @@ function evaluateCall(machine: Machine, call: TypedCall): Result {
 }
 
 /** Runs an entry point, or a helper on its own, with these arguments. */
-export function launch(machine: Machine, instance: FunctionInstance, operands: readonly Result[]): void {
+export function runEntry(machine: Machine, instance: FunctionInstance, operands: readonly Result[]): void {
   const { name, nameAt: at } = instance.declaration;
   const body = runnableBody(machine, instance);
   if (body)
@@ -566,7 +566,7 @@ function runReturn(machine: Machine, statement: TypedReturn): void {
 
 function runIf(machine: Machine, statement: TypedIf): void {
   const { whenTrue, whenFalse, condition: test } = statement;
-  const condition = settle(machine, evaluateNumber(machine, test), test.span, !alwaysJumps(whenTrue));
+  const condition = settle(machine, evaluateNumber(machine, test), test.span, !endsInJump(whenTrue));
   const { mask: entry } = machine;
   if (condition.taint || condition.inputs || condition.lanes) machine.openBranches++;
   runFork(machine, {
@@ -577,7 +577,7 @@ function runIf(machine: Machine, statement: TypedIf): void {
     whenTrue: () => run(machine, whenTrue),
     whenFalse: () => whenFalse && run(machine, whenFalse),
   });
-  const jumps = jumpsIn(statement);
+  const jumps = jumpsOutOf(statement);
   if (jumps === 0) return;
   if (jumps & (Jump.Break | Jump.Return)) machine.exitTests?.push({ node: statement.syntax, condition });
   // A guard that lets every thread pass says nothing about what follows, unless it limits a counter.

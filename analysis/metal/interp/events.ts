@@ -109,7 +109,7 @@ export interface Observer {
   branch(branch: Branch): boolean;
   /** Code that only reads these regions is about to be left out. False if it must run, as they have been written. */
   deferReads(regions: readonly Region[], shortcut: Shortcut): boolean;
-  outOfBounds(subscript: Subscript, threads: readonly number[], moment: ThreadState): void;
+  outOfBounds(subscript: Subscript, threads: readonly number[], state: ThreadState): void;
   /** A subscript that differs by thread has reached its array's last element. */
   fillsArray(index: Num, mask: Mask): void;
   /** The region, or any if none is named, may have been written in ways that were not seen. */

@@ -1,11 +1,11 @@
-// The jumps that a statement holds.
+// The jumps that can leave a statement.
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { TypedStatement } from "../sema/index.js";
 
 export const Jump = { Break: 1, Continue: 2, Return: 4 } as const;
 
-const jumpsInAll = (statements: readonly TypedStatement[]): number =>
-  statements.reduce((jumps, statement) => jumps | jumpsIn(statement), 0);
+const jumpsOutOfAll = (statements: readonly TypedStatement[]): number =>
+  statements.reduce((jumps, statement) => jumps | jumpsOutOf(statement), 0);
 
 function findJumps(statement: TypedStatement): number {
   switch (statement.kind) {
@@ -16,14 +16,14 @@ function findJumps(statement: TypedStatement): number {
     case "return":
       return Jump.Return;
     case "block":
-      return jumpsInAll(statement.statements);
+      return jumpsOutOfAll(statement.statements);
     case "if":
-      return jumpsIn(statement.whenTrue) | jumpsIn(statement.whenFalse);
+      return jumpsOutOf(statement.whenTrue) | jumpsOutOf(statement.whenFalse);
     case "loop":
     case "range-loop":
-      return jumpsIn(statement.body) & Jump.Return;
+      return jumpsOutOf(statement.body) & Jump.Return;
     case "switch":
-      return jumpsInAll(statement.cases.map(({ body }) => body)) & ~Jump.Break;
+      return jumpsOutOfAll(statement.cases.map(({ body }) => body)) & ~Jump.Break;
     default:
       return 0;
   }
@@ -32,10 +32,10 @@ function findJumps(statement: TypedStatement): number {
 const knownJumps = memoizeWeakly(findJumps);
 
 /** The kinds of jump that can leave this statement, as bits. */
-export const jumpsIn = (statement: TypedStatement | undefined): number => (statement ? knownJumps(statement) : 0);
+export const jumpsOutOf = (statement: TypedStatement | undefined): number => (statement ? knownJumps(statement) : 0);
 
-/** Whether the statement always ends in a jump. */
-export function alwaysJumps(statement: TypedStatement | undefined): boolean {
-  if (statement?.kind === "block") return alwaysJumps(statement.statements.at(-1));
+/** Whether the statement is a jump, or a block whose last statement ends in one. */
+export function endsInJump(statement: TypedStatement | undefined): boolean {
+  if (statement?.kind === "block") return endsInJump(statement.statements.at(-1));
   return statement?.kind === "return" || statement?.kind === "break" || statement?.kind === "continue";
 }

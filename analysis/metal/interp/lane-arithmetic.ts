@@ -12,7 +12,7 @@ export interface KnownPart {
 export const sameLanes = (left: Lanes | undefined, right: Lanes | undefined): boolean =>
   left === right || (left?.column === right?.column && left?.scale === right?.scale);
 
-export const keyOf = ({ value, lanes }: KnownPart): string =>
+export const keyOfKnownPart = ({ value, lanes }: KnownPart): string =>
   lanes ? `${lanes.column.serial}*${lanes.scale}+${value}` : String(value);
 
 /** A number's known part as a plain column. */
@@ -20,7 +20,7 @@ export function columnOf(number: Num, size: number): Column {
   const { lanes, value } = number;
   if (lanes?.scale === 1 && value === 0) return lanes.column;
   const make = (): Column => Column.from(size, (thread) => number.at(thread));
-  return lanes ? lanes.column.derive(keyOf(number), make) : make();
+  return lanes ? lanes.column.derive(keyOfKnownPart(number), make) : make();
 }
 
 const fits = (type: ScalarType, low: number, high: number): boolean =>
@@ -90,7 +90,10 @@ function withPass(operator: Operator, type: ScalarType, left: Num, right: Num, {
       values[thread] = apply(operator, type, left.at(thread), right.at(thread));
     return new Column(values);
   };
-  return { value: 0, lanes: lanesOf(column.derive(`${keyOf(left)} ${operator} ${type.id} ${keyOf(right)}`, make)) };
+  return {
+    value: 0,
+    lanes: lanesOf(column.derive(`${keyOfKnownPart(left)} ${operator} ${type.id} ${keyOfKnownPart(right)}`, make)),
+  };
 }
 
 export function applyToThreads(operator: Operator, type: ScalarType, left: Num, right: Num): KnownPart {

@@ -3,6 +3,8 @@
 
 import { SIMD_WIDTH } from "../../gpu.js";
 
+export const simdGroupOf = (thread: number): number => (thread / SIMD_WIDTH) | 0;
+
 export const mix = (left: number, right: number): number => {
   const hash = Math.imul(left ^ (left >>> 15), 0x2c1b3c6d) + Math.imul(right, 0x297a2d39);
   return hash ^ (hash >>> 13);

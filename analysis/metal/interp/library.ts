@@ -1,5 +1,7 @@
 // Calls into Metal's standard library. Integer functions are computed; the rest give data.
+
 import { type Span, textOf } from "../../../core/source.js";
+import { functionConstantKey } from "../kernels/value-keys.js";
 import {
   FOLDING_FUNCTIONS,
   isReadOnly,
@@ -8,6 +10,7 @@ import {
   type TypedConstant,
   type TypedLibraryCall,
   UNARY_FUNCTIONS,
+  withoutImplicit,
 } from "../sema/index.js";
 import { effectOf, factsOf, libraryDeclarations } from "../stdlib/index.js";
 import { binary, convertNumber, isConstant, isTrue, mapNumber, ONE, ZERO } from "./arithmetic.js";
@@ -37,7 +40,7 @@ import {
   type Value,
 } from "./values.js";
 
-export function constantValue({ type, value, name }: TypedConstant): Value {
+export function valueOfConstant({ type, value, name }: TypedConstant): Value {
   if (value === undefined) return opaque(marked(NOTHING, 0, hashText(name)), type);
   if (type === SCALARS.int || type.kind !== "scalar") return integer(value);
   // `INFINITY` and its kin stand for data that has not come yet, and arithmetic on lanes cannot hold them.
@@ -152,8 +155,9 @@ function callMethod(machine: Machine, call: TypedLibraryCall, object: Result, op
 
 /** The host's choice, and at first "no": the kernel's own fallback is a better value than a guess. */
 function isConstantSet(machine: Machine, { arguments: [constant], span: at }: TypedLibraryCall): Num | undefined {
-  const name = constant ? textOf(constant.span) : "";
-  if (machine.observer.given?.(`const ${name}`) !== undefined) return exact(SCALARS.bool, 1);
+  const named = constant && withoutImplicit(constant);
+  const name = named?.kind === "global" ? named.variable.declaration.name : named ? textOf(named.span) : "";
+  if (machine.observer.given?.(functionConstantKey(name)) !== undefined) return exact(SCALARS.bool, 1);
   return machine.guess({ key: `defined ${name}`, at, type: SCALARS.bool }, 0);
 }
 

@@ -57,7 +57,7 @@ export interface Test {
 }
 
 /** What all runs of one kernel with one threadgroup shape share. */
-export class Ground {
+export class SharedState {
   readonly whole: Mask;
   /** By typed loop or body, then by a call's literal arguments. */
   readonly shortcuts = new Map<object, Map<unknown, Shortcut>>();
@@ -129,12 +129,12 @@ export class Machine {
   private readonly overwritten: (Value | undefined)[] = [];
 
   constructor(
-    readonly ground: Ground,
+    readonly shared: SharedState,
     readonly observer: Observer,
     readonly maxSteps: number,
   ) {
-    this.whole = ground.whole;
-    this.size = ground.whole.groupSize;
+    this.whole = shared.whole;
+    this.size = shared.whole.groupSize;
     this.mask = this.whole;
     this.frame = this.newFrame();
   }
@@ -169,7 +169,7 @@ export class Machine {
     if (++this.steps + (laneWork() - this.laneWorkAtStart) / VALUES_PER_STEP > this.maxSteps) throw new OutOfSteps();
   }
 
-  moment(at: Span): ThreadState {
+  stateAt(at: Span): ThreadState {
     return { at, mask: this.mask, trail: this.trail, doubt: this.currentDoubt, control: this.control };
   }
 

@@ -1,6 +1,8 @@
 // Loads and stores in threadgroup, device and constant memory. Contents are not kept: loaded data is unknown.
+
 import type { Span } from "../../../core/source.js";
 import type { AddressSpace } from "../../../grammars/metal/tree.js";
+import { bufferKey } from "../kernels/value-keys.js";
 import { arrayType, type IndirectType, SCALARS, sizeOf, type Type } from "../sema/index.js";
 import { isConstant } from "./arithmetic.js";
 import type { AccessKind } from "./events.js";
@@ -60,7 +62,7 @@ export function checkBounds(machine: Machine, first: Subscript | undefined): voi
     if (highest === length - 1) machine.observer.fillsArray(index, machine.mask);
     if (highest < length) continue;
     const outside = machine.mask.threads.filter((thread) => index.at(thread) < 0 || index.at(thread) >= length);
-    machine.observer.outOfBounds(subscript, outside, machine.moment(subscript.at));
+    machine.observer.outOfBounds(subscript, outside, machine.stateAt(subscript.at));
   }
 }
 
@@ -116,7 +118,7 @@ export function contentsOf(machine: Machine, place: MemoryPlace, at: Span): Valu
   if (!type.isFloat && isHostInput(place) && place.type === type) {
     const isList = region.space === "device" && region.type.kind === "array" && region.type.of === type;
     const rank = isList ? offset.value / type.size : 0;
-    const guessed = machine.guess({ key: `${region.name}+${offset.value}`, at, type, rank });
+    const guessed = machine.guess({ key: bufferKey(region.name, offset.value), at, type, rank });
     if (guessed) return guessed.tainted(offset.taint & (Taint.Group | Taint.Opaque));
   }
   return unknownNumber(type, from, type.size === 1 ? { stride: 1, count: type === SCALARS.bool ? 2 : 256 } : ANY);

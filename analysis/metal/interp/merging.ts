@@ -2,7 +2,7 @@
 import { times } from "../../../core/collections.js";
 import { commonType, partType, type Type } from "../sema/index.js";
 import { isConstant } from "./arithmetic.js";
-import { keyOf, sameLanes } from "./lane-arithmetic.js";
+import { keyOfKnownPart, sameLanes } from "./lane-arithmetic.js";
 import { Column, joinInputs, mix } from "./lanes.js";
 import {
   aggregate,
@@ -37,7 +37,7 @@ function selectNumbers(first: Num, second: Num, flags: Column, from: Provenance)
   if (type.isFloat && (first.fuzz || second.fuzz)) return unknownNumber(type, from);
   const pick = (thread: number): number => (flags.values[thread] ? first : second).at(thread);
   const lanes = lanesOf(
-    flags.derive(`?${keyOf(first)} ${keyOf(second)}`, () => Column.from(flags.values.length, pick)),
+    flags.derive(`?${keyOfKnownPart(first)} ${keyOfKnownPart(second)}`, () => Column.from(flags.values.length, pick)),
   );
   const fuzz = first.fuzz && second.fuzz ? first.fuzz : (first.fuzz ?? second.fuzz) && SAMPLE;
   return new Num(type, 0, lanes, fuzz, fuzz ? from.inputs : inputsOf(lanes), from.taint, from.id, undefined);

@@ -1,10 +1,14 @@
 // Making variables and the values that fill them, and finding a field in one.
+
 import { times } from "../../../core/collections.js";
 import type { Span } from "../../../core/source.js";
 import type { VariableDeclaration } from "../../../grammars/metal/tree.js";
+import { functionConstantKey } from "../kernels/value-keys.js";
 import {
   type ArrayType,
   type Field,
+  fieldIndexIn,
+  hasInitializer,
   isIndirect,
   isUnresolved,
   type LocalVariable,
@@ -55,8 +59,7 @@ export function threadgroupVariable(machine: Machine, variable: LocalVariable): 
   const { name, at, type, declaration } = variable;
   const place = newRegion(name, "threadgroup", at, type, true);
   machine.singletons.set(variable, place);
-  const mayStartSet = "kind" in declaration && (declaration.value || declaration.constructorArguments);
-  if (mayStartSet) machine.observer.lose(place.region);
+  if (hasInitializer(declaration)) machine.observer.lose(place.region);
   return place;
 }
 
@@ -67,16 +70,14 @@ export function suppliedValue(machine: Machine, declaration: VariableDeclaration
   if (input) return input;
   if (isIndirect(type)) return bufferPointer(name, type, at);
   const isGuessable = type.kind === "scalar" && !type.isFloat;
-  const guessed = isGuessable ? machine.guess({ key: `const ${name}`, at, type }) : undefined;
+  const guessed = isGuessable ? machine.guess({ key: functionConstantKey(name), at, type }) : undefined;
   return guessed ?? unknown(type, marked(NOTHING, Taint.Data, hashText(name)));
 }
 
 /** The object may be of a struct that is derived from the field's own. */
 export function fieldOf(machine: Machine, object: Result, field: Field, at: Span): Result {
   if (object.type.kind !== "struct") return unknownMember(machine, object, field.name, at, field.type);
-  const fields = object.type.fields();
-  const isOwn = fields[field.index]?.declaration === field.declaration;
-  const index = isOwn ? field.index : fields.findIndex(({ declaration }) => declaration === field.declaration);
+  const index = fieldIndexIn(object.type, field);
   if (index === -1) return opaque(NOTHING, field.type);
   return throughReference(machine, partOfPlace(inPlace(machine, object), integer(index)), at);
 }

@@ -1,6 +1,7 @@
 // Built-in conversions and operators on every kind of value: scalars, vectors and pointers.
 import type { Span } from "../../../core/source.js";
 import {
+  fieldIndexIn,
   givesTruth,
   type IndirectType,
   isUnresolved,
@@ -89,9 +90,7 @@ function toPointer(machine: Machine, value: Value, type: IndirectType, at: Span)
 
 /** The part of a derived struct that is its base. */
 function toBase(machine: Machine, value: Value, from: StructType, base: StructType, at: Span): Value {
-  const indices = base
-    .fields()
-    .map((field) => from.fields().findIndex(({ declaration }) => declaration === field.declaration));
+  const indices = base.fields().map((field) => fieldIndexIn(from, field));
   if (indices.includes(-1)) return opaque(provenanceOf(value), base);
   return aggregate(
     base,

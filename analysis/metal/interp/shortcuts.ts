@@ -17,7 +17,7 @@ import {
   walkTyped,
 } from "../sema/index.js";
 import { isConstant } from "./arithmetic.js";
-import { jumpsIn } from "./jumps.js";
+import { jumpsOutOf } from "./jumps.js";
 import { type Machine, type Mark, placeOf } from "./machine.js";
 import { assignLocal, peek } from "./places.js";
 import { sharedRegionsAmong } from "./unseen.js";
@@ -53,7 +53,7 @@ export class Shortcut {
 }
 
 function shortcutFor(machine: Machine, code: object, instance: object, key: unknown): Shortcut {
-  const { shortcuts, needed } = machine.ground;
+  const { shortcuts, needed } = machine.shared;
   const known = shortcuts.get(instance) ?? new Map<unknown, Shortcut>();
   let shortcut = known.get(key);
   if (!shortcut) {
@@ -318,7 +318,7 @@ export function runOrSkipLoop(
   run: (machine: Machine, loop: TypedLoop) => void,
 ): void {
   const shortcut = shortcutFor(machine, loop.syntax, loop, "");
-  if (shortcut.isBarred || jumpsIn(loop) !== 0) {
+  if (shortcut.isBarred || jumpsOutOf(loop) !== 0) {
     run(machine, loop);
     return;
   }

@@ -13,6 +13,10 @@ export type PipelineStage = (typeof STAGES)[number];
 export const stageOf = (attributes: readonly Attribute[]): PipelineStage | undefined =>
   STAGES.find((stage) => attributes.some(({ name }) => name === stage));
 
+/** Whether its threads run in threadgroups, as those of a vertex or fragment function do not. */
+export const hasThreadgroups = (stage: PipelineStage | undefined): boolean =>
+  stage !== undefined && stage !== "vertex" && stage !== "fragment";
+
 export interface EntryInstance {
   readonly instance: FunctionInstance;
   /** The definition's and the instantiation's. */

@@ -2,7 +2,7 @@
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import type { FunctionDeclaration } from "../../../grammars/metal/tree.js";
 import type { Item } from "../../../grammars/metal/unit.js";
-import { definitionIn, type Scope } from "../sema/index.js";
+import { definitionIn, firstInstantiationOf, type Scope } from "../sema/index.js";
 import { type CheckedItem, checkedItems } from "../units/checked-items.js";
 import type { FileView } from "../units/index.js";
 import { type PipelineStage, STAGE_WORDS, stageOf } from "./entry-instances.js";
@@ -16,8 +16,7 @@ export interface EntryPoint extends CheckedItem {
 
 /** A template may leave its qualifier to its instantiations. */
 function instantiatedStage(item: Item, { unit }: FileView): PipelineStage | undefined {
-  const others = item.isTemplate ? unit.named(item.names[0] ?? "") : [];
-  const [made] = others.find(({ kind }) => kind === "instantiation")?.parse().declarations ?? [];
+  const [made] = firstInstantiationOf(item, unit)?.parse().declarations ?? [];
   return made?.kind === "instantiation" ? stageOf(made.attributes) : undefined;
 }
 

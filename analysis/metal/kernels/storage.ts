@@ -13,6 +13,7 @@ import {
   constantOf,
   type FunctionInstance,
   instantiateFunction,
+  isConstexpr,
   isRefusal,
   type LocalVariable,
   sizeOf,
@@ -73,9 +74,7 @@ export function mostBytesOf(instance: FunctionInstance): number {
 function isDecidedAtRunTime(condition: TypedExpression): boolean {
   let found = false;
   walkTyped(condition, (node) => {
-    if (node.kind !== "local") return;
-    const { declaration } = node.variable;
-    found ||= !("specifiers" in declaration && declaration.specifiers.includes("constexpr"));
+    found ||= node.kind === "local" && !isConstexpr(node.variable.declaration);
   });
   return found;
 }

@@ -1,9 +1,10 @@
 // The scope at a cursor, rebuilt by following the syntax down to it.
+
 import type { Span } from "../../../core/source.js";
 import type { Declaration, FunctionDeclaration, TemplateParameter } from "../../../grammars/metal/tree.js";
 import { eachChild, type TreeNode } from "../../../grammars/metal/walk.js";
 import { entityOf, namesDeclaredBy, withDefinition } from "../sema/declarations.js";
-import { inOwnScope, selfOf } from "../sema/functions.js";
+import { selfOf } from "../sema/functions.js";
 import {
   type Body,
   bodyOf,
@@ -22,6 +23,7 @@ import {
   unknownType,
   unresolved,
 } from "../sema/index.js";
+import { inOwnScope } from "../sema/redeclarations.js";
 import { structType } from "../sema/structs.js";
 import { bindTemplate } from "../sema/templates.js";
 

@@ -4,9 +4,10 @@ import { groupBy } from "../../../core/collections.js";
 import { lazy } from "../../../core/memo.js";
 import { MAX_THREADGROUP_BYTES, MAX_THREADS, SIMD_WIDTH } from "../../gpu.js";
 import type { Access } from "../interp/events.js";
+import { simdGroupOf } from "../interp/lanes.js";
 import type { Region } from "../interp/values.js";
 import { isWrite } from "./accesses.js";
-import { judge, simdGroupOf, type TimedAccess } from "./happens-before.js";
+import { judge, type TimedAccess } from "./happens-before.js";
 
 /** In memory of unknown extent, an unbounded index is taken to stay near its base: what lies beyond is another array. */
 const NEARBY_CELLS = 32;

@@ -1,7 +1,7 @@
 // Which sides of which branches the runs of a kernel have taken, and what could steer a run into the others.
 import type { Node } from "../../../grammars/metal/tree.js";
 import type { Branch, Trail } from "../interp/events.js";
-import { alwaysJumps, Jump, jumpsIn } from "../interp/jumps.js";
+import { endsInJump, Jump, jumpsOutOf } from "../interp/jumps.js";
 import { type Frame, placeOf } from "../interp/machine.js";
 import { sharedRegionsIn } from "../interp/unseen.js";
 import { type Num, Taint } from "../interp/values.js";
@@ -134,7 +134,7 @@ export class Coverage {
       wanted: this.sidesWanted(branch, contents),
       taken: 0,
       again: 0,
-      isGuard: branch.pass < 0 && branch.arms.some((arm) => isStatement(arm) && jumpsIn(arm) & Jump.Return),
+      isGuard: branch.pass < 0 && branch.arms.some((arm) => isStatement(arm) && jumpsOutOf(arm) & Jump.Return),
       attempts: new Map<BranchSide, number>(),
       contents: contents.reduce((all, some) => all | some, 0),
       isLoop: branch.pass >= 0,
@@ -158,7 +158,7 @@ export class Coverage {
     const split: BranchSide[] = contents & (Contains.Barrier | Contains.Collective) ? ["split"] : [];
     if (pass >= 0) return contents & (Contains.Shared | Contains.Barrier) ? ["true", "again", ...split] : [];
     const [first, second] = arms.map((arm) => (isStatement(arm) ? arm : undefined));
-    const jumps = jumpsIn(first) | jumpsIn(second);
+    const jumps = jumpsOutOf(first) | jumpsOutOf(second);
     if (jumps === 0) {
       // Going round a barrier is worth a run where an argument decides it; a `case` is left by taking another.
       const mayGoRound = (condition.taint & Taint.Argument) !== 0 && !("statements" in node);
@@ -169,7 +169,7 @@ export class Coverage {
       return [...sides, ...split];
     }
     const isMereExit = (arm: TypedStatement | undefined, held: number): boolean =>
-      alwaysJumps(arm) && held === 0 && (!this.isCooperative || !(jumpsIn(arm) & Jump.Continue));
+      endsInJump(arm) && held === 0 && (!this.isCooperative || !(jumpsOutOf(arm) & Jump.Continue));
     return [
       ...(isMereExit(first, whenTrue) ? [] : (["true"] as const)),
       ...(isMereExit(second, whenFalse) ? [] : (["false"] as const)),

@@ -3,11 +3,10 @@
 import { placeKey, type Span } from "../../../core/source.js";
 import { SIMD_WIDTH } from "../../gpu.js";
 import type { Barrier, Collective, Doubt, ThreadState } from "../interp/events.js";
-import { agree, EVERY_THREAD, type Inputs } from "../interp/lanes.js";
+import { agree, EVERY_THREAD, type Inputs, simdGroupOf } from "../interp/lanes.js";
 import type { Mask } from "../interp/mask.js";
 import { GUESSED, Taint, UNCERTAIN } from "../interp/values.js";
 import { callsOf, findDoubt, isUnexplained, trailOf } from "./accesses.js";
-import { simdGroupOf } from "./happens-before.js";
 import type { Witnesses } from "./witnesses.js";
 
 function differsWithin(scope: Barrier["scope"], mask: Mask, inputs: Inputs): boolean {

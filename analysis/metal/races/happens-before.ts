@@ -1,7 +1,6 @@
 // Whether two threads' accesses to one threadgroup cell are ordered, harmless, or a defect.
-import { SIMD_WIDTH } from "../../gpu.js";
 import type { Access, Barrier, Handoff } from "../interp/events.js";
-import { agree } from "../interp/lanes.js";
+import { agree, simdGroupOf } from "../interp/lanes.js";
 import type { Mask } from "../interp/mask.js";
 import { Num, type Provenance, Taint } from "../interp/values.js";
 import { isConditional, isWrite, mayBeAlone, trailOf } from "./accesses.js";
@@ -41,8 +40,6 @@ export interface TimedAccess {
   /** An atomic load that starts an update, as before a compare-exchange. */
   isPartOfUpdate: boolean;
 }
-
-export const simdGroupOf = (thread: number): number => (thread / SIMD_WIDTH) | 0;
 
 const isAtomic = ({ kind }: Access): boolean => kind !== "read" && kind !== "write";
 

@@ -15,9 +15,9 @@ import { mentionsOf } from "../units/mentions.js";
 import { type Defect, Defects, isDueTo } from "./defects.js";
 import { Exploration } from "./exploration.js";
 import { type Hazard, placesOf, type Threads, type Witnessed } from "./hazards.js";
-import { kernelsOf, type Launched, type Launching } from "./instances.js";
+import { allLaunchesOf, kernelsOf, type Launched, type Launching } from "./instances.js";
 import { type KernelSource, kernelSourcesOf, mayHaveHazards } from "./kernel-sources.js";
-import { type KernelGap, KernelResults, MAX_STEPS } from "./results.js";
+import { barrierKey, type KernelGap, KernelResults, MAX_STEPS } from "./results.js";
 import { uncalledSources } from "./uncalled.js";
 
 /** Further instances run while they are cheap, and a few more while they reach code that no run has. */
@@ -77,8 +77,7 @@ const exploredByUnit = new WeakMap<TranslationUnit, Map<Item | undefined, Map<st
 function explored(source: KernelSource, launching: Launching): KernelResults | undefined {
   const { unit, definitions } = source;
   const launches = definitions
-    .flatMap((item) => [item, ...(item.isTemplate ? unit.named(item.names[0] ?? "") : [])])
-    .flatMap((item) => launching.launchesOf(item, unit))
+    .flatMap((item) => allLaunchesOf(item, unit, launching.launchesOf))
     .map((launch) => `${keyOfLaunch(launch)} ${placeKey(launch.at)} ${lineOf(launch.at)}`);
   const byItem = exploredByUnit.get(source.unit) ?? new Map();
   const bySizes = byItem.get(source.definitions[0]) ?? new Map();
@@ -142,8 +141,7 @@ function computeThreads(context: AnalysisContext): Threads {
   const defects = new Defects();
   const reached = new Set<string>();
   const unfinished: Span[] = [];
-  const isReached = ({ file, start }: Span): boolean =>
-    reached.has(`${file.path} ${start}`) || reached.has(`${file.path} ${start - "metal::".length}`);
+  const isReached = (barrier: Span): boolean => reached.has(barrierKey(barrier));
   for (const source of sourcesOf(context.get(runnableUnits), isReached)) {
     context.throwIfCancelled();
     const results = explored(source, { settings: context.settings.metal, launchesOf: context.get(hostLaunches) });

@@ -4,7 +4,7 @@ import type { Span } from "../../../core/source.js";
 import type { Attribute } from "../../../grammars/metal/tree.js";
 import { SIMD_WIDTH } from "../../gpu.js";
 import { binary, convertNumber } from "../interp/arithmetic.js";
-import { EVERY_THREAD, hashText } from "../interp/lanes.js";
+import { EVERY_THREAD, hashText, simdGroupOf } from "../interp/lanes.js";
 import { type Machine, threadColumn } from "../interp/machine.js";
 import { bufferPointer } from "../interp/memory.js";
 import { aggregate, exact, type Num, type Result, Taint, unknown, type Value, varying } from "../interp/values.js";
@@ -47,7 +47,7 @@ function component(machine: Machine, { shape }: Launch, attribute: string, axis:
     case "thread_index_in_quadgroup":
       return perThread("corner", (thread) => thread % QUAD);
     case "simdgroup_index_in_threadgroup":
-      return perThread("simd", (thread) => Math.floor(thread / SIMD_WIDTH));
+      return perThread("simd", simdGroupOf);
     case "quadgroup_index_in_threadgroup":
       return perThread("quad", (thread) => Math.floor(thread / QUAD));
     case "threads_per_threadgroup":

@@ -2,8 +2,8 @@
 
 import type { MetalSettings } from "../../../core/analysis.js";
 import { groupBy } from "../../../core/collections.js";
-import type { Item } from "../../../grammars/metal/unit.js";
-import { keyOfLaunch, type LaunchesOf } from "../hosts/launches.js";
+import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
+import { type HostLaunch, keyOfLaunch, type LaunchesOf } from "../hosts/launches.js";
 import { type EntryInstance, entryInstance, instanceFrom } from "../kernels/entry-instances.js";
 import { markedKernel } from "../kernels/marked-kernels.js";
 import { definitionIn, instantiateFunction, instantiationItems, isRefusal } from "../sema/index.js";
@@ -62,6 +62,10 @@ export interface Launching {
   readonly settings: MetalSettings;
   readonly launchesOf: LaunchesOf;
 }
+
+/** The host's launches of a function and, for a template, of its instantiations. */
+export const allLaunchesOf = (item: Item, unit: TranslationUnit, launchesOf: LaunchesOf): HostLaunch[] =>
+  [item, ...(item.isTemplate ? unit.named(item.names[0] ?? "") : [])].flatMap((it) => launchesOf(it, unit));
 
 /** Of many instantiations that the host launches in ways of their own, this many are run. */
 const MAX_DISPATCHED = 4;

@@ -1,4 +1,5 @@
 // Which kernels to run for a file. A kernel source is one kernel as written, with all that a template or macro makes of it.
+
 import { groupBy } from "../../../core/collections.js";
 import { memoize } from "../../../core/memo.js";
 import { placeKey } from "../../../core/source.js";
@@ -8,6 +9,7 @@ import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { someNode, type TreeNode } from "../../../grammars/metal/walk.js";
 import { STAGE_WORDS } from "../kernels/entry-instances.js";
 import { markedKernel } from "../kernels/marked-kernels.js";
+import { firstInstantiationOf } from "../sema/index.js";
 import { COLLECTIVE_NAMES } from "../stdlib/index.js";
 import type { FileView, Units } from "../units/index.js";
 import { mentionsOf } from "../units/mentions.js";
@@ -27,13 +29,10 @@ export interface KernelSource {
 /** A header's kernel may be instantiated by many shaders, in much the same way. */
 const MAX_UNITS_PER_KERNEL = 2;
 
-const firstInstantiationOf = (unit: TranslationUnit, item: Item): Item | undefined =>
-  item.isTemplate ? unit.named(item.names[0] ?? "").find(({ kind }) => kind === "instantiation") : undefined;
-
 export const mayBeEntry = (unit: TranslationUnit, item: Item): boolean =>
   item.kind === "function" &&
   (item.mentions(STAGE_WORDS) ||
-    firstInstantiationOf(unit, item)?.mentions(STAGE_WORDS) === true ||
+    firstInstantiationOf(item, unit)?.mentions(STAGE_WORDS) === true ||
     markedKernel(item, unit)?.definition !== undefined);
 
 const sourcesIn = (unit: TranslationUnit, items: readonly Item[], isCallerOnly: boolean): KernelSource[] =>
@@ -138,7 +137,7 @@ export function kernelSourcesOf(units: Units): readonly KernelSource[] {
   return [...groupBy(all, keyOf).values()].flatMap((copies) => {
     const distinct = [...new Map(copies.map((source) => [source.unit, source])).values()];
     const instantiated = distinct.filter(
-      ({ unit, definitions: [first] }) => first && firstInstantiationOf(unit, first),
+      ({ unit, definitions: [first] }) => first && firstInstantiationOf(first, unit),
     );
     const variants = distinct.filter(({ unit }) => unit.main === distinct[0]?.unit.main);
     return (instantiated.length > 0 ? instantiated : variants).slice(0, MAX_UNITS_PER_KERNEL);

@@ -7,7 +7,7 @@ import type { Item } from "../../../grammars/metal/unit.js";
 import { walk } from "../../../grammars/metal/walk.js";
 import { MAX_THREADS, SIMD_WIDTH } from "../../gpu.js";
 import type { HostLaunch } from "../hosts/launches.js";
-import { type EntryInstance, stageOf } from "../kernels/entry-instances.js";
+import { type EntryInstance, hasThreadgroups, stageOf } from "../kernels/entry-instances.js";
 import { componentsUsed, parametersWith, takesInput, usesAny } from "../kernels/inputs.js";
 import {
   bodyOf,
@@ -144,8 +144,7 @@ export function kernelOf(
   const { instance } = entry;
   const { declaration, scope } = instance;
   const mentions = mentionsOf(scope.program.unit);
-  const stage = stageOf(entry.attributes);
-  const isEntry = stage !== undefined && stage !== "vertex" && stage !== "fragment";
+  const isEntry = hasThreadgroups(stageOf(entry.attributes));
   const takes = (words: ReadonlySet<string>): boolean => takesInput(instance, item, words);
   const traits = {
     tellsThreadsApart: isEntry && takes(PER_THREAD_INPUTS) && !ignores(instance, PER_THREAD_INPUTS),

@@ -1,6 +1,9 @@
+// A launch: the shape of the threadgroup, and the values that are guessed for what the host supplies.
+
 import type { ThreadgroupSize } from "../../../core/analysis.js";
 import type { HostLaunch } from "../hosts/launches.js";
 import type { Guess } from "../interp/values.js";
+import { functionConstantKey, isFunctionConstantKey } from "../kernels/value-keys.js";
 import { SCALARS } from "../sema/index.js";
 import type { SizeBasis } from "./hazards.js";
 
@@ -36,8 +39,10 @@ const DEFAULT_SCALE = 1024;
 /** Function constants and narrow integers are mostly counts of rows or of SIMD-groups. */
 const SMALL_SCALE = 4;
 
+/** Followed by the axis, the key of the threadgroup's position. */
 export const GROUP_KEY = "group ";
-export const GROUPS_KEY = "const groups";
+/** The count of threadgroups is guessed to be small, as a function constant is. */
+export const GROUPS_KEY = functionConstantKey("groups");
 
 export const threadsIn = ([x, y, z]: Shape): number => x * y * z;
 
@@ -83,7 +88,7 @@ export function rowLaunch(launch: Launch, axis: number): Launch {
 export function defaultGuess(launch: Launch, { key, type, rank = 0 }: Guess): number {
   if (key.startsWith(GROUP_KEY)) return launch.group;
   if (type === SCALARS.bool) return 1;
-  return key.startsWith("const ") || type.size === 1
+  return isFunctionConstantKey(key) || type.size === 1
     ? Math.min(SMALL_SCALE, launch.scale)
     : launch.scale * (rank > 0 ? 2 : 1);
 }

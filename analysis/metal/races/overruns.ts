@@ -1,11 +1,13 @@
 // An index outside its array is either a defect, or shows that the launch is one which the kernel rules out.
+
 import { SIMD_WIDTH } from "../../gpu.js";
 import { binary, ZERO } from "../interp/arithmetic.js";
 import type { ThreadState } from "../interp/events.js";
 import { type Guess, integer, type Num, Taint } from "../interp/values.js";
+import { isFunctionConstantKey } from "../kernels/value-keys.js";
 import { Operator } from "../sema/index.js";
 import { GROUP_KEY, type Launch, type Shape, threadsIn } from "./launch.js";
-import { type Constraint, solve } from "./solver.js";
+import { type Assignment, type Constraint, solve } from "./solver.js";
 
 export interface Overrun {
   readonly index: Num;
@@ -15,7 +17,7 @@ export interface Overrun {
   readonly isDeclared: boolean;
   /** The threads that are outside, ascending. */
   readonly threads: readonly number[];
-  readonly moment: ThreadState;
+  readonly state: ThreadState;
   /** The guessed conditions that let them get there. */
   readonly conditions: readonly Num[];
   /** Of those, the outermost one of a loop that holds a barrier. */
@@ -23,13 +25,13 @@ export interface Overrun {
 }
 
 /** Whether the index is outside in every launch that runs this code at all. */
-export function isAlwaysOutside({ index, threads, moment }: Overrun, launch: Launch): boolean {
+export function isAlwaysOutside({ index, threads, state }: Overrun, launch: Launch): boolean {
   const isSizeKnown = launch.sizeBasis === "stated" && !launch.isShapeOpen;
   const doubts = Taint.Argument | Taint.Group | Taint.Data | Taint.Opaque | (isSizeKnown ? 0 : Taint.Size);
-  if (index.taint & doubts || moment.control & Taint.Opaque) return false;
+  if (index.taint & doubts || state.control & Taint.Opaque) return false;
   if (!index.lanes && !(index.taint & Taint.Mutable)) return true;
-  const isLimitedByGuess = moment.control & Taint.Bounded && moment.control & doubts;
-  return !isLimitedByGuess && !moment.doubt && (isSizeKnown || !index.lanes || threads[0] === 0);
+  const isLimitedByGuess = state.control & Taint.Bounded && state.control & doubts;
+  return !isLimitedByGuess && !state.doubt && (isSizeKnown || !index.lanes || threads[0] === 0);
 }
 
 const wholeSimdGroups = (threads: number): number =>
@@ -59,6 +61,11 @@ function reshaped(shape: Shape, overrun: Overrun): Shape | undefined {
   return other.every(Number.isInteger) && other.join() !== shape.join() ? other : undefined;
 }
 
+const withAssignment = (launch: Launch, { key, value }: Assignment): Launch => ({
+  ...launch,
+  assignments: new Map(launch.assignments).set(key, value),
+});
+
 /** A guess under which the index is inside, or under which those threads do not get this far. */
 function reguessed(launch: Launch, { index, limit, conditions, threads }: Overrun): Launch | undefined {
   const inside = binary(
@@ -79,8 +86,7 @@ function reguessed(launch: Launch, { index, limit, conditions, threads }: Overru
     value > 0 && value < (launch.assignments.get(key) ?? Number.POSITIVE_INFINITY) && !key.startsWith(GROUP_KEY);
   for (const goal of goals) {
     const assignment = solve(goal, [], isFresh);
-    if (assignment)
-      return { ...launch, assignments: new Map(launch.assignments).set(assignment.key, assignment.value) };
+    if (assignment) return withAssignment(launch, assignment);
   }
   const mayScale = index.taint & Taint.Argument && launch.scale > 1;
   return mayScale ? { ...launch, scale: Math.max(1, launch.scale >> 3) } : undefined;
@@ -89,11 +95,9 @@ function reguessed(launch: Launch, { index, limit, conditions, threads }: Overru
 /** Fewer passes, or none, of a loop of stages that a function constant counts, as in a Fourier transform. */
 function withFewerPasses(launch: Launch, { stage, threads }: Overrun): Launch | undefined {
   const isFewer = ({ key }: Guess, value: number): boolean =>
-    key.startsWith("const ") && value >= 0 && value < (launch.assignments.get(key) ?? Number.POSITIVE_INFINITY);
+    isFunctionConstantKey(key) && value >= 0 && value < (launch.assignments.get(key) ?? Number.POSITIVE_INFINITY);
   const assignment = stage && solve({ condition: stage, threads, outcome: "false" }, [], isFewer);
-  return assignment
-    ? { ...launch, assignments: new Map(launch.assignments).set(assignment.key, assignment.value) }
-    : undefined;
+  return assignment ? withAssignment(launch, assignment) : undefined;
 }
 
 /** A launch that may avoid the overrun; undefined if there is none to try. */

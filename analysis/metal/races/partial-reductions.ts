@@ -6,11 +6,13 @@ import { SIMD_WIDTH } from "../../gpu.js";
 import { bodyOfEntry } from "../flow/body-index.js";
 import { type LaneReduction, laneReductionsIn, REDUCTION_WORDS } from "../flow/lane-reductions.js";
 import { hostLaunches } from "../hosts/launches.js";
+import { hasThreadgroups } from "../kernels/entry-instances.js";
 import { type EntryPoint, entryPoints } from "../kernels/entry-points.js";
 import { parametersWith, takesInput } from "../kernels/inputs.js";
 import { instances } from "../kernels/instances.js";
 import { genericInstance } from "../sema/index.js";
 import { mentionsOf } from "../units/mentions.js";
+import { allLaunchesOf } from "./instances.js";
 import { type Kernel, kernelOf } from "./kernel.js";
 import { shapeOf, threadsIn } from "./launch.js";
 
@@ -44,8 +46,7 @@ function partialIn(entry: EntryPoint, context: AnalysisContext): PartialReductio
   const body = mayReduceAcrossGroups(entry) ? bodyOfEntry(entry) : undefined;
   const found = body ? laneReductionsIn(body) : [];
   if (found.length === 0) return [];
-  const named = [item, ...(item.isTemplate ? view.unit.named(declaration.name) : [])];
-  const launches = named.flatMap((it) => context.get(hostLaunches)(it, view.unit));
+  const launches = allLaunchesOf(item, view.unit, context.get(hostLaunches));
   // A size that the host works out as it runs may be larger than any that it writes.
   const dispatched = launches.every(({ sides }) => sides)
     ? launches
@@ -72,6 +73,6 @@ export const partialReductions: Analysis<readonly PartialReduction[]> = defineAn
   compute: (context) =>
     context
       .get(entryPoints)
-      .filter(({ stage }) => stage !== "vertex" && stage !== "fragment")
+      .filter(({ stage }) => hasThreadgroups(stage))
       .flatMap((entry) => partialIn(entry, context)),
 });

@@ -8,7 +8,7 @@ import { type Launch, type Shape, threadsIn } from "./launch.js";
 import type { KernelResults } from "./results.js";
 import type { Run } from "./run.js";
 import type { Runner } from "./runner.js";
-import { keyOf, type Witness } from "./witnesses.js";
+import { hazardKey, type Witness } from "./witnesses.js";
 
 const USUAL_SIZES = [64, 128, 256, 512, 1024];
 const OTHER_SCALES = [32, 4];
@@ -105,7 +105,7 @@ function refutes(run: Run, { key, needs, hazard }: Witness): boolean {
 
 /** A return is to blame for a cell that is left unwritten, or unread, if it is not left so when nobody returns. */
 function checkEarlyReturns(run: Run, runner: Runner, results: KernelResults): void {
-  const suspects = run.initialization.suspects().filter(({ hazard }) => !results.found.has(keyOf(hazard)));
+  const suspects = run.initialization.suspects().filter(({ hazard }) => !results.found.has(hazardKey(hazard)));
   if (suspects.length === 0) return;
   const without = runner.run({ ...run.launch, ignoresEarlyReturns: true });
   for (const { accessId, hazard } of suspects) {
@@ -128,7 +128,7 @@ function checkGridIndices(run: Run, runner: Runner, results: KernelResults): voi
 
 /** An update that one thread makes is a race if the next threadgroup makes it too, at the same address. */
 function checkOtherGroups(run: Run, runner: Runner, results: KernelResults): void {
-  const updates = run.device.groupUpdates.filter(({ hazard }) => !results.found.has(keyOf(hazard)));
+  const updates = run.device.groupUpdates.filter(({ hazard }) => !results.found.has(hazardKey(hazard)));
   if (updates.length === 0 || !run.kernel.tellsGroupsApart || run.launch.isSteered) return;
   const { groupUpdates } = runner.run({ ...run.launch, group: 1 }).device;
   for (const { accessId, offset, hazard } of updates) {

@@ -1,13 +1,13 @@
 // What the runs of all instances of one kernel add up to.
 import { type Gap, STATE_SIZE } from "../../../core/gap.js";
-import type { Span } from "../../../core/source.js";
+import { type Span, textOf } from "../../../core/source.js";
 import { Coverage } from "./coverage.js";
 import { Defects } from "./defects.js";
 import { callsTo, type Hazard, placesOf } from "./hazards.js";
 import type { Kernel } from "./kernel.js";
 import { type Launch, threadsIn } from "./launch.js";
 import type { Run } from "./run.js";
-import { keyOf, type Witness } from "./witnesses.js";
+import { hazardKey, type Witness } from "./witnesses.js";
 
 /** Work is bounded in steps, not time, so that every machine gives the same result. */
 export const MAX_STEPS = { run: 400_000, loneRun: 20_000, kernel: 600_000 } as const;
@@ -17,6 +17,10 @@ const DEFECT_NAMES: Partial<Record<Hazard["kind"], string>> = {
   unfenced: "a missing fence",
   "divergent-barrier": "a divergent barrier",
 };
+
+/** The same for a barrier's call, however that is qualified, and for the name in it. */
+export const barrierKey = (at: Span): string =>
+  `${at.file.path} ${at.start + Math.max(0, textOf(at).indexOf("threadgroup_barrier"))}`;
 
 export interface KernelGap extends Gap {
   /** For one that concerns more than its own place: the others, such as a race's accesses, or all that the kernel runs. */
@@ -33,7 +37,7 @@ export class KernelResults {
   private readonly doubted = new Map<string, KernelGap>();
   /** The loops and functions that no shortcut may leave out. */
   readonly needed = new Set<object>();
-  /** The barriers that some run has reached, by place. */
+  /** The barriers that some run has reached, by `barrierKey`. */
   readonly barriersRun = new Set<string>();
   /** Set once a plain run of a kernel whose threads meet has reached the step limit. */
   unfinishedAt: Span | undefined;
@@ -50,7 +54,7 @@ export class KernelResults {
   }
 
   record({ kernel, launch, isSizedByArray }: Run, witness: Pick<Witness, "hazard" | "isGuessed" | "places">): void {
-    const key = keyOf(witness.hazard);
+    const key = hazardKey(witness.hazard);
     const isGuessed =
       witness.isGuessed || launch.isSteered || kernel.hasGuessedTemplate || launch.host?.isDoubtful === true;
     const dispatchedAt = launch.host?.sides && !launch.host.isGuessed ? launch.host.at : undefined;

@@ -1,10 +1,12 @@
 // Runs one threadgroup of one kernel under one launch, and routes what happens to the trackers.
+
 import type { Gap } from "../../../core/gap.js";
 import { placeKey, type Span } from "../../../core/source.js";
 import { MAX_THREADGROUP_BYTES, SIMD_WIDTH } from "../../gpu.js";
-import { launch } from "../interp/evaluator.js";
+import { runEntry } from "../interp/evaluator.js";
 import type { Access, Barrier, Branch, Collective, Handoff, Observer, ThreadState } from "../interp/events.js";
-import { type Ground, Machine, OutOfSteps } from "../interp/machine.js";
+import { simdGroupOf } from "../interp/lanes.js";
+import { Machine, OutOfSteps, type SharedState } from "../interp/machine.js";
 import type { Mask } from "../interp/mask.js";
 import type { Shortcut } from "../interp/shortcuts.js";
 import { sharedRegionsIn } from "../interp/unseen.js";
@@ -15,7 +17,6 @@ import { BranchTracker, Contains, type Coverage } from "./coverage.js";
 import { DeviceTracker } from "./device-memory.js";
 import { DivergenceTracker } from "./divergence.js";
 import { isGridIndex } from "./grid-indices.js";
-import { simdGroupOf } from "./happens-before.js";
 import type { OutOfBounds } from "./hazards.js";
 import { InitializationTracker } from "./initialization.js";
 import { argumentFor, inputValue } from "./inputs.js";
@@ -74,7 +75,7 @@ export class Run implements Observer {
   constructor(
     readonly kernel: Kernel,
     readonly launch: Launch,
-    private readonly ground: Ground,
+    private readonly shared: SharedState,
     coverage: Coverage,
     private readonly mayRefit: boolean,
   ) {
@@ -90,7 +91,7 @@ export class Run implements Observer {
 
   execute(maxSteps: number): void {
     const { instance, isEntry } = this.kernel;
-    const machine = new Machine(this.ground, this, maxSteps);
+    const machine = new Machine(this.shared, this, maxSteps);
     this.lossyShortcuts = machine.lossyShortcuts;
     machine.ignoresEarlyReturns = this.launch.ignoresEarlyReturns;
     machine.input = (attribute, type, at) => inputValue(machine, this.launch, attribute, type, at);
@@ -103,7 +104,7 @@ export class Run implements Observer {
         if (isFilled) for (const region of sharedRegionsIn(operand)) this.lose(region);
         return operand ?? [];
       });
-      launch(machine, instance, operands);
+      runEntry(machine, instance, operands);
     } catch (error) {
       if (error instanceof RuledOut) this.better = error.better;
       else if (error instanceof OutOfSteps) this.ranOutOfSteps = true;
@@ -189,7 +190,7 @@ export class Run implements Observer {
       limit: 0,
       isDeclared: false,
       threads: mask.threads,
-      moment: access,
+      state: access,
       conditions: [],
     };
     if (offset.fuzz || !isAlwaysOutside(overrun, this.launch)) return;
@@ -208,7 +209,7 @@ export class Run implements Observer {
   private repeatWithout(shortcuts: ReadonlySet<Shortcut>): void {
     for (const shortcut of shortcuts) {
       shortcut.isBarred = true;
-      this.ground.needed.add(shortcut.code);
+      this.shared.needed.add(shortcut.code);
     }
     if (shortcuts.size > 0) throw new RuledOut(this.launch);
   }
@@ -234,7 +235,7 @@ export class Run implements Observer {
       limit: last + 1,
       isDeclared: region.size !== undefined,
       threads,
-      moment: access,
+      state: access,
       conditions: this.branches.conditionsAround(access.trail),
       stage: this.branches.stageAround(access.trail),
     });
@@ -243,41 +244,41 @@ export class Run implements Observer {
   private overrun(overrun: Overrun): void {
     if (
       isAlwaysOutside(overrun, this.launch) ||
-      overrun.moment.doubt?.kind === "then" ||
-      overrun.moment.doubt?.kind === "else"
+      overrun.state.doubt?.kind === "then" ||
+      overrun.state.doubt?.kind === "else"
     )
       return;
     const better = this.mayRefit ? refit(this.launch, overrun) : undefined;
     if (better) throw new RuledOut(better);
-    const isExplained = !((overrun.index.taint | overrun.moment.control) & (Taint.Opaque | Taint.Data));
+    const isExplained = !((overrun.index.taint | overrun.state.control) & (Taint.Opaque | Taint.Data));
     if (isExplained && this.kernel.isCooperative && this.launch.sizeBasis !== "stated") throw new Unfit();
   }
 
-  outOfBounds({ at, index, length }: Subscript, threads: readonly number[], moment: ThreadState): void {
+  outOfBounds({ at, index, length }: Subscript, threads: readonly number[], state: ThreadState): void {
     const overrun = {
       index,
       limit: length,
       isDeclared: true,
       threads,
-      moment,
-      conditions: this.branches.conditionsAround(moment.trail),
-      stage: this.branches.stageAround(moment.trail),
+      state,
+      conditions: this.branches.conditionsAround(state.trail),
+      stage: this.branches.stageAround(state.trail),
     };
-    if (this.launch.group > 0 && isGridIndex(index) && !isConditional(moment) && !isUnexplained(moment)) {
-      const outside = { at, calls: callsOf(moment.trail), index: index.at(threads[0] ?? 0), length };
+    if (this.launch.group > 0 && isGridIndex(index) && !isConditional(state) && !isUnexplained(state)) {
+      const outside = { at, calls: callsOf(state.trail), index: index.at(threads[0] ?? 0), length };
       this.gridIndices.outside ??= { kind: "out-of-bounds", ...outside, loopAt: undefined, isInLaterGroup: true };
     }
     if (!isAlwaysOutside(overrun, this.launch)) {
       this.overrun(overrun);
       return;
     }
-    const entries = trailOf(moment.trail);
+    const entries = trailOf(state.trail);
     const inFunction = entries.slice(entries.findLastIndex(({ node }) => node.kind === "call"));
     const loop = inFunction.findLast(({ node }) => node.kind === "loop")?.node;
     const loopAt = index.taint & Taint.Mutable && loop?.kind === "loop" ? loop.condition?.span : undefined;
     const value = index.at(threads[0] ?? 0);
     this.witnesses.add(
-      { kind: "out-of-bounds", at, calls: callsOf(moment.trail), index: value, length, loopAt },
+      { kind: "out-of-bounds", at, calls: callsOf(state.trail), index: value, length, loopAt },
       { isGuessed: false },
     );
   }

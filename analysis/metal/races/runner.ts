@@ -1,8 +1,8 @@
 // Starts the runs of one kernel, and repeats one whose launch or whose shortcuts turn out to be wrong.
-import { Ground } from "../interp/machine.js";
+import { SharedState } from "../interp/machine.js";
 import type { Kernel } from "./kernel.js";
 import { type Launch, threadsIn } from "./launch.js";
-import { type KernelResults, MAX_STEPS } from "./results.js";
+import { barrierKey, type KernelResults, MAX_STEPS } from "./results.js";
 import { Run } from "./run.js";
 
 const MAX_REFITS = 12;
@@ -10,7 +10,7 @@ const MAX_REFITS = 12;
 const STEERED_STEPS = { least: 30_000, timesFirstRun: 8 } as const;
 
 export class Runner {
-  private readonly grounds = new Map<string, Ground>();
+  private readonly sharedStates = new Map<string, SharedState>();
   private longestPlainRun = 0;
 
   constructor(
@@ -18,13 +18,13 @@ export class Runner {
     private readonly results: KernelResults,
   ) {}
 
-  private groundFor({ shape, ignoresEarlyReturns, group }: Launch): Ground {
-    const fresh = (): Ground => new Ground(threadsIn(shape), this.results.needed);
+  private sharedStateFor({ shape, ignoresEarlyReturns, group }: Launch): SharedState {
+    const fresh = (): SharedState => new SharedState(threadsIn(shape), this.results.needed);
     // A run that is compared with another must take no shortcut that the other one earned.
     if (ignoresEarlyReturns || group > 0) return fresh();
-    const ground = this.grounds.get(shape.join()) ?? fresh();
-    this.grounds.set(shape.join(), ground);
-    return ground;
+    const shared = this.sharedStates.get(shape.join()) ?? fresh();
+    this.sharedStates.set(shape.join(), shared);
+    return shared;
   }
 
   private stepsFor({ isSteered }: Launch): number {
@@ -35,12 +35,12 @@ export class Runner {
 
   /** Each repeat bars a shortcut for good, so the repeats come to an end. */
   run(launch: Launch, mayRefit = false): Run {
-    const ground = this.groundFor(launch);
+    const shared = this.sharedStateFor(launch);
     for (;;) {
-      const run = new Run(this.kernel, launch, ground, this.results.coverage, mayRefit);
+      const run = new Run(this.kernel, launch, shared, this.results.coverage, mayRefit);
       run.execute(this.stepsFor(launch));
       this.results.steps += run.steps;
-      for (const { file, start } of run.barriersRun) this.results.barriersRun.add(`${file.path} ${start}`);
+      for (const at of run.barriersRun) this.results.barriersRun.add(barrierKey(at));
       if (!launch.isSteered) this.longestPlainRun = Math.max(this.longestPlainRun, run.steps);
       if (run.better !== launch) return run;
     }

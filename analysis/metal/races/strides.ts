@@ -1,8 +1,10 @@
 // A guessed value that a loop steps by is often the number of threads that share the loop, under another name.
 
-import { textOf } from "../../../core/source.js";
+import type { Expression } from "../../../grammars/metal/tree.js";
 import { SIMD_WIDTH } from "../../gpu.js";
 import type { Access } from "../interp/events.js";
+import { bufferKey, functionConstantKey } from "../kernels/value-keys.js";
+import { lastPart } from "../sema/index.js";
 import { trailOf } from "./accesses.js";
 import { type Launch, type Shape, type Team, threadsIn } from "./launch.js";
 
@@ -14,13 +16,19 @@ export const TEAM_SIZES: Readonly<Record<Team, (shape: Shape) => number>> = {
 
 const TEAMS: readonly Team[] = ["simd-groups", "row", "threads"];
 
+/** The `n` of each `i += n` in a loop's step. */
+function addendsIn(step: Expression): string[] {
+  if (step.kind === "binary" && step.operator === ",") return [step.left, step.right].flatMap(addendsIn);
+  const addend = step.kind === "assign" && step.operator === "+" ? step.value : undefined;
+  return addend?.kind === "name" ? [lastPart(addend.name).text] : [];
+}
+
 /** The keys of the function constants and arguments that the loops around an access may step by, innermost first. */
 function stridesAround({ trail }: Access): readonly string[] {
-  const steps = trailOf(trail).flatMap(({ node }) => (node.kind === "loop" && node.step ? textOf(node.step.span) : []));
-  return steps.toReversed().flatMap((step) => {
-    const name = /\+=\s*(\w+)$/.exec(step)?.[1];
-    return name ? [`const ${name}`, `${name}+0`] : [];
-  });
+  return trailOf(trail)
+    .flatMap(({ node }) => (node.kind === "loop" && node.step ? addendsIn(node.step) : []))
+    .reverse()
+    .flatMap((name) => [functionConstantKey(name), bufferKey(name, 0)]);
 }
 
 /** For a store that met itself in another pass: the launch in which its guessed stride is the next larger team's size. */

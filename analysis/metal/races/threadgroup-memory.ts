@@ -1,13 +1,15 @@
 // Collects the threadgroup accesses between barriers, and turns their conflicts into witnesses.
+
 import { SIMD_WIDTH } from "../../gpu.js";
 import { type Access, type Barrier, Fence, type Handoff } from "../interp/events.js";
+import { simdGroupOf } from "../interp/lanes.js";
 import type { Mask } from "../interp/mask.js";
 import type { Shortcut } from "../interp/shortcuts.js";
 import { type Region, Taint } from "../interp/values.js";
 import { AccessHistory, type Conflict } from "./access-history.js";
 import { accessBy, accessKey, cellName, isConditional, isUnexplained, isWrite, restsOnGuess } from "./accesses.js";
 import { placeBarrier } from "./barrier-placement.js";
-import { advanced, CLOCK_AT_START, simdGroupOf, type TimedAccess } from "./happens-before.js";
+import { advanced, CLOCK_AT_START, type TimedAccess } from "./happens-before.js";
 import type { Witnesses } from "./witnesses.js";
 
 const CELLS_PER_STEP = 100;

@@ -22,7 +22,7 @@ export interface Witness {
 export type Prerequisite = readonly [string] | readonly [string, string];
 
 /** All barriers under one divergent condition are one defect. */
-export const keyOf = (hazard: Hazard): string =>
+export const hazardKey = (hazard: Hazard): string =>
   `${hazard.kind} ${placeKey(hazard.kind === "divergent-barrier" || hazard.kind === "inactive-lanes" ? hazard.partsAt : hazard.at)}`;
 
 /** The same race, with its barrier where it also mends the other, if there is such a place. */
@@ -39,7 +39,7 @@ export class Witnesses {
   readonly byKey = new Map<string, Witness>();
 
   add(hazard: Hazard, more: Omit<Witness, "hazard" | "key">): void {
-    const key = keyOf(hazard);
+    const key = hazardKey(hazard);
     const known = this.byKey.get(key);
     const fresh = { hazard, key, ...more };
     this.byKey.set(

@@ -29,6 +29,12 @@ export function wrapTo(type: ScalarType, value: number): number {
   return type.isSigned ? (value << 24) >> 24 : value & 0xff;
 }
 
+/** The least and the greatest value of an integer type. Those of 64 bits are rounded. */
+export function limitsOf(type: ScalarType): readonly [least: number, most: number] {
+  const count = type === SCALARS.bool ? 2 : 2 ** (type.size * 8);
+  return type.isSigned ? [-count / 2, count / 2 - 1] : [0, count - 1];
+}
+
 /** Numbered, because the choice is made once for each thread. */
 export enum Operator {
   Add = 0,

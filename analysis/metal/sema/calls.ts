@@ -1,4 +1,5 @@
 // What a call calls: a constructor, a function, a method, a lambda or the library.
+
 import type { Span } from "../../../core/source.js";
 import type { CallExpression, MemberExpression, Name } from "../../../grammars/metal/tree.js";
 import { factsOf } from "../stdlib/index.js";
@@ -7,7 +8,7 @@ import { requireSameSize } from "./casts.js";
 import { returnTypeOf } from "./check.js";
 import { constantOf } from "./constants.js";
 import { checkExpression, expressionFor, selfIn } from "./expressions.js";
-import { definitionOf, type FunctionInstance } from "./functions.js";
+import type { FunctionInstance } from "./functions.js";
 import { applyConversion, construct, initialize } from "./initialization.js";
 import {
   applyArguments,
@@ -23,6 +24,7 @@ import {
 } from "./lookup.js";
 import { memberExpression, objectOf } from "./members.js";
 import { type Candidate, type Resolution, resolveOverload } from "./overloads.js";
+import { definitionOf } from "./redeclarations.js";
 import { type Entity, type FunctionsEntity, isDependent, isWrong, type Scope } from "./scope.js";
 import { type Type, UNKNOWN, unresolvedAmong, WRONG } from "./types.js";
 

@@ -35,6 +35,7 @@ import {
   deduceAuto,
   deduceWritten,
   define,
+  hasInitializer,
   holdsAuto,
   localVariable,
   restsOnInitializer,
@@ -53,7 +54,7 @@ function refuseSkippedInitializers({ cases }: SwitchStatement, scope: Scope): vo
     if (!next) return;
     const skipped = statements
       .flatMap((statement) => (statement.kind === "declarations" ? statement.declarations : []))
-      .find((it) => it.kind === "variable" && it.specifiers.length === 0 && (it.value || it.constructorArguments));
+      .find((it) => it.kind === "variable" && it.specifiers.length === 0 && hasInitializer(it));
     if (skipped?.kind === "variable")
       scope.fail({ kind: "skipped-initializer", at: skipped.nameAt, name: skipped.name, label: next.span });
   }

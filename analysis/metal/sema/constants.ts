@@ -19,7 +19,16 @@ import type { FunctionInstance } from "./functions.js";
 import { fieldDefault } from "./initialization.js";
 import { asBuiltIn } from "./operators.js";
 import type { GlobalVariable, LocalVariable, Scope } from "./scope.js";
-import { componentOf, type Field, isReadOnly, partType, SCALARS, type StructType, type Type } from "./types.js";
+import {
+  componentOf,
+  type Field,
+  fieldIndexIn,
+  isReadOnly,
+  partType,
+  SCALARS,
+  type StructType,
+  type Type,
+} from "./types.js";
 import { withinConstant } from "./variables.js";
 
 const MAX_STEPS = 20_000;
@@ -75,8 +84,9 @@ function operate(operator: Operator, within: Type, left: Value, right: Value): V
   );
 }
 
-const indexIn = (type: Type, field: Field): number =>
-  type.kind === "struct" ? type.fields().findIndex(({ declaration }) => declaration === field.declaration) : -1;
+/** The library's `numeric_limits<T>`, if a function is a member of it. */
+export const numericLimitsOf = (callee: FunctionInstance | undefined): StructType | undefined =>
+  callee?.scope.struct?.declaration.name.includes("numeric_limits") ? callee.scope.struct : undefined;
 
 const knownValues = {
   near: new WeakMap<GlobalVariable | LocalVariable, Value>(),
@@ -144,7 +154,7 @@ class Evaluation {
       case "self":
         return this.frame.self ?? cellOf(undefined);
       case "field":
-        return this.part(this.cell(expression.object), indexIn(expression.object.type, expression.field));
+        return this.part(this.cell(expression.object), fieldIndexIn(expression.object.type, expression.field));
       case "element":
         return this.part(this.cell(expression.object), this.number(expression.index));
       case "swizzle": {
@@ -245,11 +255,11 @@ class Evaluation {
       if (builds && frame.self) {
         const set = (field: Field): Value | "default" => {
           const own = body.initializers.find(({ target }) =>
-            "kind" in target ? indexIn(target, field) >= 0 : target.declaration === field.declaration,
+            "kind" in target ? fieldIndexIn(target, field) >= 0 : target.declaration === field.declaration,
           );
           const value = own ? this.value(own.value) : "default";
           return own && "kind" in own.target
-            ? read(this.part(cellOf(value as Value), indexIn(own.target, field)))
+            ? read(this.part(cellOf(value as Value), fieldIndexIn(own.target, field)))
             : value;
         };
         this.fillStruct(builds, frame.self, set);
@@ -263,9 +273,7 @@ class Evaluation {
 
   private libraryCall({ name, callee, object, arguments: given, type }: TypedLibraryCall): Value {
     if (name === "size" && object?.type.kind === "array") return object.type.length;
-    const [limited] = callee?.scope.struct?.declaration.name.includes("numeric_limits")
-      ? callee.scope.struct.arguments
-      : [];
+    const [limited] = numericLimitsOf(callee)?.arguments ?? [];
     if (limited?.kind === "type" && limited.type.kind === "scalar") return numericLimit(limited.type.name, name);
     const number = componentOf(type);
     const unary = UNARY_FUNCTIONS.get(name);

@@ -11,6 +11,7 @@ import {
   distanceToBase,
   type IndirectType,
   isReadOnly,
+  isScopedEnum,
   isUnresolved,
   type Qualifiers,
   referenceType,
@@ -76,7 +77,7 @@ export function isComponent(operand: Operand): boolean {
 
 function scalarConversion(from: ScalarType, to: ScalarType): Conversion | undefined {
   const { enumeration } = from;
-  if (to.enumeration || enumeration?.declaration.isScoped) return undefined;
+  if (to.enumeration || isScopedEnum(from)) return undefined;
   if (enumeration?.declaration.underlying && to === enumeration.underlying) return conversion(Rank.Promotion, to);
   if (to === promoted(from)) return conversion(Rank.Promotion, to, 1);
   if (from.isFloat && to === SCALARS.float) return conversion(Rank.Promotion, to);

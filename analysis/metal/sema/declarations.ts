@@ -19,7 +19,7 @@ import {
 } from "./scope.js";
 import { structType } from "./structs.js";
 import { SCALARS, type ScalarType, scalarType, UNKNOWN } from "./types.js";
-import { globalVariable } from "./variables.js";
+import { globalVariable, hasInitializer } from "./variables.js";
 
 function defineEnum(declaration: EnumDeclaration, scope: Scope): ScalarType {
   const written = declaration.underlying && resolveType(declaration.underlying, scope);
@@ -86,7 +86,7 @@ const isTemplate = (placed: Placed<Declaration>): placed is Placed<TemplateDecla
 function precedence({ declaration }: Placed<Declaration>): number {
   switch (declaration.kind) {
     case "variable":
-      return declaration.value || declaration.constructorArguments ? 5 : 4;
+      return hasInitializer(declaration) ? 5 : 4;
     case "enum":
       return declaration.enumerators.length > 0 ? 3 : 1;
     case "struct":

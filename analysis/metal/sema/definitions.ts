@@ -1,19 +1,21 @@
 // The functions that an item defines, as they are checked on their own, and the instances that a unit asks for.
+
 import type { Declaration, FunctionDeclaration, Instantiation } from "../../../grammars/metal/tree.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { checkAssertion } from "./assertions.js";
 import { operandOf } from "./body.js";
 import { enumType, withDefinition } from "./declarations.js";
 import type { Fault } from "./faults.js";
-import { deduceInstance, type FunctionInstance, genericInstance, inOwnScope, isRefusal } from "./functions.js";
+import { deduceInstance, type FunctionInstance, genericInstance, isRefusal } from "./functions.js";
 import { lastPart } from "./lookup.js";
 import { programOf } from "./program.js";
+import { inOwnScope } from "./redeclarations.js";
 import { resolveArguments, resolveParameter, resolveType } from "./resolve.js";
 import type { Placed, Scope } from "./scope.js";
 import { structType } from "./structs.js";
 import { bindTemplate, unknownArguments } from "./templates.js";
 import { UNKNOWN } from "./types.js";
-import { define, writtenType } from "./variables.js";
+import { define, hasInitializer, writtenType } from "./variables.js";
 
 /** The scope in which a declaration is read when nothing is known of its template arguments. */
 export function genericScope({ declaration, scope }: Placed<Declaration>): Scope {
@@ -60,12 +62,12 @@ export function faultsOfDeclaration(declaration: Declaration, outer: Scope): rea
   else if (declaration.kind === "static-assert") checkAssertion(declaration, scope);
   else if (declaration.kind === "enum") enumType(declaration, scope);
   else if (declaration.kind === "variable" && !declaration.owner) {
-    const { value, constructorArguments } = declaration;
+    const { value } = declaration;
     const written = writtenType(declaration, scope);
     const isLong = value?.kind === "list" && value.elements.length > LONGEST_CHECKED_LIST;
     // Here a struct that the declaration defines is another than the one that the code around it knows.
     const definesType = withDefinition(declaration).length > 1;
-    if ((value || constructorArguments) && !isLong && !definesType) define(declaration, written, scope);
+    if (hasInitializer(declaration) && !isLong && !definesType) define(declaration, written, scope);
   }
   return scope.faults;
 }
@@ -81,6 +83,10 @@ export const instantiationItems = ({ declaration, scope }: Placed<FunctionDeclar
   declaration.templateParameters?.length
     ? scope.program.unit.named(declaration.name).filter(({ kind }) => kind === "instantiation")
     : [];
+
+/** The same for a template that is not yet parsed, and the first alone. */
+export const firstInstantiationOf = (item: Item, unit: TranslationUnit): Item | undefined =>
+  item.isTemplate ? unit.named(item.names[0] ?? "").find(({ kind }) => kind === "instantiation") : undefined;
 
 export interface ExplicitInstance {
   readonly instance: FunctionInstance;

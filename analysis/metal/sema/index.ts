@@ -2,7 +2,7 @@
 export * from "./arithmetic.js";
 export * from "./body.js";
 export { bodyOf, lambdaBodyOf, returnTypeOf } from "./check.js";
-export { constantOf, constantValue } from "./constants.js";
+export { constantOf, constantValue, numericLimitsOf } from "./constants.js";
 export { asExpression, isComponent } from "./conversions.js";
 export * from "./definitions.js";
 export { checkExpression } from "./expressions.js";
@@ -25,4 +25,4 @@ export * from "./scope.js";
 export { spell, spellInstance, spellSignature } from "./spelling.js";
 export { instantiate } from "./templates.js";
 export * from "./types.js";
-export { withinConstant } from "./variables.js";
+export { hasInitializer, isConstexpr, withinConstant } from "./variables.js";

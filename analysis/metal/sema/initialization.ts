@@ -1,4 +1,5 @@
 // Giving an expression the type that its place wants: conversions written out, constructors, lists and casts.
+
 import type { Span } from "../../../core/source.js";
 import type { VariableDeclaration } from "../../../grammars/metal/tree.js";
 import { wrapTo } from "./arithmetic.js";
@@ -14,15 +15,16 @@ import {
 } from "./conversions.js";
 import { decayed } from "./deduction.js";
 import { checkExpression } from "./expressions.js";
-import { definitionOf } from "./functions.js";
 import { refuseNarrowing } from "./narrowing.js";
 import { resolveOverload } from "./overloads.js";
+import { definitionOf } from "./redeclarations.js";
 import type { Scope } from "./scope.js";
 import {
   arrayType,
   distanceToBase,
   type Field,
   isInteger,
+  isScopedEnum,
   isUnresolved,
   LIST,
   type MatrixType,
@@ -97,7 +99,7 @@ export function initialize(
 /** The expression as a condition. A number or a pointer stays as it is: any but zero is true. */
 export function asCondition(operand: TypedExpression, scope: Scope): TypedExpression {
   const type = decayed(operand);
-  const isTested = type.kind === "pointer" || (type.kind === "scalar" && !type.enumeration?.declaration.isScoped);
+  const isTested = type.kind === "pointer" || (type.kind === "scalar" && !isScopedEnum(type));
   return isTested || isUnresolved(type) ? operand : initialize(operand, SCALARS.bool, scope, "explicit");
 }
 

@@ -27,11 +27,10 @@ const swizzleOf = memoize((name: string): readonly number[] | undefined =>
 
 /** The halves and the alternate components of a vector, which Apple's compiler has from OpenCL. */
 function halfOf(name: string, length: number): readonly number[] | undefined {
+  if (name !== "lo" && name !== "hi" && name !== "even" && name !== "odd") return undefined;
   const count = Math.ceil(length / 2);
-  const [start, step] = { lo: [0, 1], hi: [count, 1], even: [0, 2], odd: [1, 2] }[name as "lo"] ?? [];
-  return step
-    ? Array.from({ length: count }, (_, index) => Math.min((start ?? 0) + index * step, length - 1))
-    : undefined;
+  const [start, step] = ({ lo: [0, 1], hi: [count, 1], even: [0, 2], odd: [1, 2] } as const)[name];
+  return Array.from({ length: count }, (_, index) => Math.min(start + index * step, length - 1));
 }
 
 function swizzle(object: TypedExpression, type: VectorType, name: string, span: Span): TypedExpression | undefined {

@@ -18,13 +18,14 @@ import { checkExpression } from "./expressions.js";
 import { isTemplate, plainInstance } from "./functions.js";
 import { applyConversion, asCondition, converted, initialize } from "./initialization.js";
 import { withAssociated } from "./lookup.js";
-import { type Candidate, candidatesAmong, resolutionOf, resolveOverload } from "./overloads.js";
+import { type Candidate, candidatesAmong, type Resolution, resolutionOf, resolveOverload } from "./overloads.js";
 import type { Scope } from "./scope.js";
 import {
   componentOf,
   distanceToBase,
   isInteger,
   isReadOnly,
+  isScopedEnum,
   isUnresolved,
   matrixType,
   pointerType,
@@ -51,12 +52,10 @@ interface Signature {
 const COMPARISONS: ReadonlySet<string> = new Set(["==", "!=", "<", "<=", ">", ">="]);
 const OF_INTEGERS: ReadonlySet<string> = new Set(["%", "<<", ">>", "&", "|", "^", "~"]);
 
-const isScoped = (type: ScalarType): boolean => type.enumeration?.declaration.isScoped === true;
-
 const givesTruth = (operator: string): boolean => COMPARISONS.has(operator) || operator === "&&" || operator === "||";
 
 function onScalars(operator: BinaryOperator, left: ScalarType, right: ScalarType): Signature | undefined {
-  if (isScoped(left) || isScoped(right)) {
+  if (isScopedEnum(left) || isScopedEnum(right)) {
     return left === right && COMPARISONS.has(operator) ? { result: SCALARS.bool, within: promoted(left) } : undefined;
   }
   if (OF_INTEGERS.has(operator) && (left.isFloat || right.isFloat)) return undefined;
@@ -68,7 +67,7 @@ function onScalars(operator: BinaryOperator, left: ScalarType, right: ScalarType
 function onVectors(operator: BinaryOperator, left: Type, right: Type): Signature | undefined {
   const [a, b] = [componentOf(left), componentOf(right)];
   const vector = left.kind === "vector" ? left : right;
-  if (!a || !b || vector.kind !== "vector" || isScoped(a) || isScoped(b)) return undefined;
+  if (!a || !b || vector.kind !== "vector" || isScopedEnum(a) || isScopedEnum(b)) return undefined;
   if (OF_INTEGERS.has(operator) && (a.isFloat || b.isFloat)) return undefined;
   const mayDiffer = operator === "<<" || operator === ">>" || operator === "&&" || operator === "||";
   if (right.kind === "vector" && (right.length !== vector.length || (right.of !== vector.of && !mayDiffer)))
@@ -109,7 +108,7 @@ const canMove = (type: Type): boolean => type.kind === "pointer" && type.to !== 
 function onPointers(operator: BinaryOperator, left: Operand, right: Operand): Signature | undefined {
   const [a, b] = [decayed(left), decayed(right)];
   const within = a.kind === "pointer" ? a : b;
-  const isOffset = (type: Type): boolean => isInteger(type) && !isScoped(type);
+  const isOffset = (type: Type): boolean => isInteger(type) && !isScopedEnum(type);
   if (COMPARISONS.has(operator)) {
     const isNull = isNullConstant(left) || isNullConstant(right);
     const isAlike = (a.kind === "pointer" || isNullConstant(left)) && (b.kind === "pointer" || isNullConstant(right));
@@ -246,7 +245,7 @@ function overloaded(
     : callOf(best, undefined, operands, span, scope);
 }
 
-const viableIn = (resolution: ReturnType<typeof resolveOverload>): readonly Candidate[] =>
+const viableIn = (resolution: Resolution): readonly Candidate[] =>
   resolution.kind === "chosen" ? [resolution.best] : resolution.kind === "none" ? [] : resolution.viable;
 
 function invalid(operator: string, operands: readonly Operand[], at: Span, scope: Scope): Type {
@@ -308,7 +307,7 @@ function unaryResult(operator: UnaryExpression["operator"], operand: Operand): T
     return (isMatrix(type) && (operator === "-" || operator === "+")) || (type.kind === "pointer" && operator === "+")
       ? type
       : undefined;
-  if (isScoped(number) || (operator === "~" && number.isFloat)) return undefined;
+  if (isScopedEnum(number) || (operator === "~" && number.isFloat)) return undefined;
   if (type.kind === "vector") return vectorType(operator === "!" ? SCALARS.bool : number, type.length);
   return promoted(number);
 }
@@ -408,7 +407,8 @@ function commonTypeOfArms(first: TypedExpression, second: TypedExpression): Type
   if (a === b) return a;
   if (isUnresolved(a) || isUnresolved(b)) return unresolvedAmong([a, b]);
   if (a.kind === "function" && b.kind === "function") return UNKNOWN;
-  if (a.kind === "scalar" && b.kind === "scalar") return isScoped(a) || isScoped(b) ? undefined : commonType(a, b);
+  if (a.kind === "scalar" && b.kind === "scalar")
+    return isScopedEnum(a) || isScopedEnum(b) ? undefined : commonType(a, b);
   if (a.kind === "vector" && b.kind === "vector") return onVectors("+", a, b)?.within;
   if (a === VOID || b === VOID || a.isDependent || b.isDependent)
     return a.isDependent || b.isDependent ? UNKNOWN : undefined;

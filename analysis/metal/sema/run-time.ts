@@ -4,13 +4,14 @@ import type { TypedExpression } from "./body.js";
 import type { Fault } from "./faults.js";
 import type { GlobalVariable, LocalVariable, Scope } from "./scope.js";
 import { isReadOnly } from "./types.js";
+import { isConstexpr } from "./variables.js";
 
 const variables = new WeakMap<GlobalVariable | LocalVariable, boolean>();
 
 function judge(variable: GlobalVariable | LocalVariable): boolean {
   const { declaration } = variable;
   // A `constexpr` variable that is no constant has a fault of its own.
-  if ("specifiers" in declaration && declaration.specifiers.includes("constexpr")) return false;
+  if (isConstexpr(declaration)) return false;
   if (variable.kind === "global") {
     if (declaration.attributes.some(({ name }) => name === "function_constant")) return true;
   } else {

@@ -1,4 +1,5 @@
 // Struct types: member lookup and layout, each worked out when it is first asked for.
+
 import { addTo } from "../../../core/collections.js";
 import { lazy, memoizeWeakly } from "../../../core/memo.js";
 import type { SourceFile } from "../../../core/source.js";
@@ -13,11 +14,11 @@ import type {
 import { factsOf } from "../stdlib/index.js";
 import { constantValue } from "./constants.js";
 import { entityOf, namesDeclaredBy, withDefinition } from "./declarations.js";
-import { traitMember } from "./intrinsics.js";
 import { lastPart } from "./lookup.js";
 import type { Program } from "./program.js";
 import { resolveArgument, resolveQualified, resolveType } from "./resolve.js";
 import { type Entity, isDependent, type Placed, type Scope, type TemplateEntity, typeEntity } from "./scope.js";
+import { traitMember } from "./traits.js";
 import { type Field, type Layout, layoutOf, newTypeId, type StructType, THREAD, type Type, UNKNOWN } from "./types.js";
 
 const MOST_BASES = 1000;

@@ -311,6 +311,8 @@ export const isIndirect = (type: Type): type is IndirectType => type.kind === "p
 
 export const isInteger = (type: Type): type is ScalarType => type.kind === "scalar" && !type.isFloat;
 
+export const isScopedEnum = (type: ScalarType): boolean => type.enumeration?.declaration.isScoped === true;
+
 /** The number that a scalar or each component of a vector is. */
 export const componentOf = (type: Type): ScalarType | undefined =>
   type.kind === "scalar" ? type : type.kind === "vector" ? type.of : undefined;
@@ -319,6 +321,13 @@ export const componentOf = (type: Type): ScalarType | undefined =>
 export function partType(type: Type, index: number): Type | undefined {
   if (type.kind === "struct") return type.fields()[index]?.type;
   return type.kind === "vector" || type.kind === "matrix" || type.kind === "array" ? type.of : undefined;
+}
+
+/** A field's place in a struct, which may be derived from the field's own; -1 if it has no such field. */
+export function fieldIndexIn(type: Type, { declaration, index }: Field): number {
+  if (type.kind !== "struct") return -1;
+  const fields = type.fields();
+  return fields[index]?.declaration === declaration ? index : fields.findIndex((it) => it.declaration === declaration);
 }
 
 /** How many steps of inheritance lead from a struct to a base; undefined if it is none. */

@@ -21,6 +21,13 @@ import {
   UNKNOWN,
 } from "./types.js";
 
+/** Whether a value is written for a variable, after `=` or in brackets. A parameter has none. */
+export const hasInitializer = (declaration: VariableDeclaration | Parameter): boolean =>
+  "kind" in declaration && (declaration.value !== undefined || declaration.constructorArguments !== undefined);
+
+export const isConstexpr = (declaration: VariableDeclaration | Parameter): boolean =>
+  "kind" in declaration && declaration.specifiers.includes("constexpr");
+
 export const holdsAuto = (type: Type): boolean => type === AUTO || ("to" in type && holdsAuto(type.to));
 
 /** What a type with `auto` in it becomes, given the value that it starts from. */
@@ -45,9 +52,9 @@ export const deduceWritten = (
 ): Type => (from?.lvalue && isDecltypeAuto(syntax) ? declaredTypeOf(from).type : deduceAuto(declared, from));
 
 /** The type as it is written, with the `const` that `constexpr` implies. */
-export function writtenType({ type, specifiers }: VariableDeclaration, scope: Scope): TypeEntity {
-  const entity = resolveQualified(type, scope);
-  return specifiers.includes("constexpr") ? typeEntity(entity.type, { isConst: true, space: entity.space }) : entity;
+export function writtenType(declaration: VariableDeclaration, scope: Scope): TypeEntity {
+  const entity = resolveQualified(declaration.type, scope);
+  return isConstexpr(declaration) ? typeEntity(entity.type, { isConst: true, space: entity.space }) : entity;
 }
 
 export interface Definition {
@@ -63,8 +70,7 @@ export function define(declaration: VariableDeclaration, written: TypeEntity, sc
     first?.kind === "aggregate" && first.type === LIST && first.elements.length === 1 ? first.elements[0] : first;
   const type = holdsAuto(written.type) ? deduceWritten(declaration.type, written.type, source) : written.type;
   const initializer = initializerOf(declaration, type, scope, given);
-  if (initializer && scope.function && declaration.specifiers.includes("constexpr"))
-    requireConstant(initializer, "constexpr", scope);
+  if (initializer && scope.function && isConstexpr(declaration)) requireConstant(initializer, "constexpr", scope);
   return {
     declared: typeEntity(lacksLength(declaration) && initializer ? initializer.type : type, written),
     initializer,
@@ -144,8 +150,7 @@ class Global implements GlobalVariable {
   }
 
   initializer(): TypedExpression | undefined {
-    const { value, constructorArguments } = this.declaration;
-    return value || constructorArguments ? this.defined().initializer : undefined;
+    return hasInitializer(this.declaration) ? this.defined().initializer : undefined;
   }
 }
 

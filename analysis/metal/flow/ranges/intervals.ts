@@ -1,6 +1,6 @@
 // Interval arithmetic that remembers why a value can be large.
 import type { ArithmeticOperator } from "../../../../grammars/metal/tree.js";
-import { componentOf, SCALARS, type Type } from "../../sema/index.js";
+import { componentOf, limitsOf, type Type } from "../../sema/index.js";
 
 export const Origin = {
   /** A thread's or threadgroup's position in the grid. */
@@ -54,8 +54,7 @@ export const absolute = (range: Interval): Interval =>
 export function within(type: Type, range: Interval): Interval {
   const element = componentOf(type);
   if (!element || element.isFloat) return range;
-  const count = element === SCALARS.bool ? 2 : 2 ** (element.size * 8);
-  const [least, most] = element.isSigned ? [-count / 2, count / 2 - 1] : [0, count - 1];
+  const [least, most] = limitsOf(element);
   const clip = (value: number): number => Math.min(most, Math.max(least, value));
   return between(clip(range.low), clip(range.high), range.origins);
 }

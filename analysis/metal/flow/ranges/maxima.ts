@@ -13,6 +13,7 @@ import {
   functionsIn,
   type GlobalVariable,
   type LocalVariable,
+  numericLimitsOf,
   type StructType,
   type TypedExpression,
   type TypedLibraryCall,
@@ -52,8 +53,7 @@ const MAXIMA = wordSet("max max3 fmax fmax3 simd_max quad_max");
 const MOST_COPIES = 32;
 
 function isSmallestLimit({ name, callee, type }: TypedLibraryCall): boolean {
-  const isLimit = callee?.scope.struct?.declaration.name.includes("numeric_limits") === true;
-  return isLimit && LEAST.has(name) && componentOf(type)?.isFloat === true;
+  return numericLimitsOf(callee) !== undefined && LEAST.has(name) && componentOf(type)?.isFloat === true;
 }
 
 const rootIndexed = (expression: TypedExpression | undefined): LocatedExpression | undefined =>

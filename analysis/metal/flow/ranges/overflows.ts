@@ -20,7 +20,7 @@ import {
 import { isComparison } from "../comparisons.js";
 import { castOperandOf, libraryFunctionAt, parameterTypesFor } from "../expressions.js";
 import { writesOf } from "../reaching-writes.js";
-import { definitionOf } from "../variable-uses.js";
+import { throughCopies } from "../variable-uses.js";
 import { between, combine, FROM_HOST, FROM_INDEX, type Interval, magnitude, Origin } from "./intervals.js";
 import { isLongPosition, lengthsFrom } from "./positions.js";
 import { integerSize, rangeOf } from "./ranges.js";
@@ -139,7 +139,7 @@ function copiesOf(value: LocatedExpression): LocatedExpression[] {
 }
 
 const termsOf = (given: LocatedExpression): LocatedExpression[] => {
-  const located = isSum(given) ? given : definitionOf(given);
+  const located = isSum(given) ? given : throughCopies(given);
   return isSum(located) && sizeAt(located) === 8
     ? [located.node.left, located.node.right].flatMap((side) => termsOf(located.index.at(side)))
     : [located];

@@ -6,7 +6,7 @@ import { isComparison } from "../comparisons.js";
 import { isIn, loopsAround, nodesAround } from "../control.js";
 import { argumentsOf, isSameExpression, libraryFunctionAt } from "../expressions.js";
 import { writesOf } from "../reaching-writes.js";
-import { definitionOf } from "../variable-uses.js";
+import { throughCopies } from "../variable-uses.js";
 import { FROM_HOST, Origin } from "./intervals.js";
 import { rangeOf } from "./ranges.js";
 
@@ -31,7 +31,7 @@ function countsToHostLength(use: LocatedExpression, variable: LocalVariable): bo
 }
 
 function growthOf(given: LocatedExpression, depth: number): Growth | undefined {
-  const located = definitionOf(given);
+  const located = throughCopies(given);
   const { node, index } = located;
   const { high, origins } = rangeOf(given);
   if (high <= MOST_SHORT || depth > MOST_DEPTH) return undefined;
@@ -55,10 +55,10 @@ export const isLongPosition = (value: LocatedExpression): boolean => growthOf(va
 
 /** What an end is made by adding to its start, each of which bounds their distance: `16` for `min(start + 16, n)`. */
 export function lengthsFrom(start: LocatedExpression, given: LocatedExpression): LocatedExpression[] {
-  const end = definitionOf(given);
+  const end = throughCopies(given);
   if (libraryFunctionAt(end)?.name === "min") return argumentsOf(end).flatMap((operand) => lengthsFrom(start, operand));
   if (!is(end, "binary") || end.node.operator !== "+") return [];
   const sides = [end.node.left, end.node.right].map((side) => end.index.at(side));
-  const base = sides.find((side) => isSameExpression(definitionOf(side).node, definitionOf(start).node));
+  const base = sides.find((side) => isSameExpression(throughCopies(side).node, throughCopies(start).node));
   return base ? sides.filter((side) => side !== base) : [];
 }

@@ -3,6 +3,7 @@
 import {
   constantOf,
   genericInstance,
+  isConstexpr,
   isInteger,
   type LocalVariable,
   type Type,
@@ -13,12 +14,21 @@ import {
   withoutImplicit,
   withoutReference,
 } from "../../sema/index.js";
-import { type BodyIndex, indexOf, indexOfFunction, is, type Located, type LocatedExpression } from "../body-index.js";
+import {
+  type BodyIndex,
+  contains,
+  enclosing,
+  indexOf,
+  indexOfFunction,
+  is,
+  type Located,
+  type LocatedExpression,
+} from "../body-index.js";
 import { isComparison } from "../comparisons.js";
 import { returnedValuesIn } from "../control.js";
 import { argumentsOf, calleesOf, libraryFunctionAt, ownerOf, rootOf } from "../expressions.js";
 import { reachingWrites, repeatingLoop, type Write, writesOf } from "../reaching-writes.js";
-import { callsOf } from "../users.js";
+import { callSitesOf } from "../users.js";
 import { type Guard, guardsAt } from "./guards.js";
 import {
   absolute,
@@ -65,7 +75,7 @@ function parameterRange(parameter: LocalVariable, index: BodyIndex): Interval {
   if (supplied || !owner || index.declarationOf(parameter)) return supplied ?? UNKNOWN;
   // A framework hands it colours and places on the screen.
   if (owner.declaration.attributes.some(({ name }) => name === "stitchable")) return UNKNOWN;
-  const passed = callsOf(owner)
+  const passed = callSitesOf(owner)
     .map(argumentsOf)
     .flatMap((given) => (given.length <= owner.parameters.length && given[parameter.index]) || []);
   return passed.length > 0 ? unionOf(passed.map(rangeOf)) : unbounded(Origin.Argument);
@@ -75,14 +85,17 @@ function initialRange(variable: LocalVariable, index: BodyIndex): Interval[] {
   const { initializer, declaration, type } = variable;
   if (!("kind" in declaration)) return [parameterRange(variable, index)];
   if (!initializer) return [];
-  const isTile = declaration.specifiers.includes("constexpr") && isInteger(type);
+  const isTile = isConstexpr(declaration) && isInteger(type);
   const own = isTile ? undefined : index.initializerOf(variable);
   return [own ? rangeOf(own) : (exactly(constantOf(initializer)) ?? (isTile ? TILE : UNKNOWN))];
 }
 
-function writtenRange({ at }: Write, variable: LocalVariable): Interval {
+function writtenRange({ at }: Write, variable: LocalVariable, use: Located): Interval {
   const { node, index } = at;
   if (node.kind !== "assign" && node.kind !== "update") return UNKNOWN;
+  // When a lambda runs is not followed, so it may have replaced any value that seems to reach the use.
+  const lambda = enclosing(at, "function");
+  if (lambda && !contains(lambda, use)) return UNKNOWN;
   const operand = node.kind === "assign" ? rangeOf(index.at(node.value)) : between(1, 1);
   const operator = node.kind === "assign" ? node.operator : node.operator === "++" ? "+" : "-";
   if (!operator) return operand;
@@ -124,7 +137,7 @@ function variableRange(use: Located, variable: LocalVariable): Interval {
     guards.filter(({ at }) => order < at.order || order > use.order || isStepOf(at, order)).reduce(guarded, range);
   return unionOf([
     ...(isInitial ? initialRange(variable, index) : []).map((range) => since(0, range)),
-    ...writes.map((write) => since(write.at.order, writtenRange(write, variable))),
+    ...writes.map((write) => since(write.at.order, writtenRange(write, variable, use))),
   ]);
 }
 

@@ -8,7 +8,7 @@ import { directivesOf } from "../../units/directives.js";
 import { fastMath } from "../../units/fast-math.js";
 import { bodiesIn, indexOf, is, type Located, type LocatedExpression, spanOf } from "../body-index.js";
 import { argumentsOf, callsIn, isSameExpression, libraryFunctionAt } from "../expressions.js";
-import { definitionOf } from "../variable-uses.js";
+import { throughCopies } from "../variable-uses.js";
 import { FROM_HOST, magnitude, Origin } from "./intervals.js";
 import { rangeOf } from "./ranges.js";
 
@@ -44,7 +44,7 @@ function grows(argument: LocatedExpression, call: Located): boolean {
 
 /** A buffer's data, or a power of what a helper is given. A divisor is there to bring the argument into range. */
 function isLikelyLarge(argument: LocatedExpression): boolean {
-  const { node } = definitionOf(argument);
+  const { node } = throughCopies(argument);
   const { origins } = rangeOf(argument);
   const has = (origin: number): boolean => (origins & origin) !== 0;
   if (node.kind === "binary" && node.operator === "/") return false;

@@ -65,3 +65,17 @@ test("a gap in all of a kernel is noted in an edited helper", async () => {
     expect.stringContaining("cannot be used"),
   ]);
 });
+
+test.each(["", "metal::", "::metal::", "library::", "metal :: "])(
+  "a barrier that is called as `%sthreadgroup_barrier` counts as reached",
+  async (qualifier) => {
+    const text = `${PRELUDE}namespace library = metal;
+kernel void k(device float* out, uint i [[thread_index_in_threadgroup]]) {
+  threadgroup float row[64];
+  row[i] = out[i];
+  ${qualifier}threadgroup_barrier(mem_flags::mem_threadgroup);
+  out[i] = row[63 - i];
+}`;
+    expect((await lint(barrier, text)).gaps).toEqual([]);
+  },
+);

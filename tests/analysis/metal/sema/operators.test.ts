@@ -71,3 +71,7 @@ test.each([
   ["in[0] = f", "!not-assignable"],
   ["table[0]++", "!not-assignable"],
 ])("of pointers, %s is %s", check);
+
+test("a vector has its halves, and no member that a JavaScript object has", () => {
+  expect(["v.hi", "v.valueOf"].map(typesAmong("float4 v"))).toEqual(["float2", "!no-member"]);
+});
