@@ -1,14 +1,5 @@
 // Arithmetic on numbers that may differ by thread, and may be known only in part.
-import {
-  apply,
-  commonType,
-  givesTruth,
-  isComparison,
-  Operator,
-  promoted,
-  SCALARS,
-  type ScalarType,
-} from "../sema/index.js";
+import { apply, givesTruth, isComparison, Operator, operationType, SCALARS, type ScalarType } from "../sema/index.js";
 import { applyToThreads, sameLanes } from "./lane-arithmetic.js";
 import { Column, joinInputs, mix } from "./lanes.js";
 import {
@@ -134,8 +125,7 @@ export const binaryIn = (operator: Operator, type: ScalarType, left: Num, right:
 
 /** For arithmetic that the code does not spell, such as on addresses, and for operands of unknown type. */
 export function binary(operator: Operator, left: Num, right: Num): Num {
-  const isShift = operator === Operator.ShiftLeft || operator === Operator.ShiftRight;
-  return binaryIn(operator, isShift ? promoted(left.type) : commonType(left.type, right.type), left, right);
+  return binaryIn(operator, operationType(operator, left.type, right.type), left, right);
 }
 
 export const isTrue = (number: Num): Num =>

@@ -82,6 +82,10 @@ export const OPERATORS: Readonly<Record<ArithmeticOperator | ComparisonOperator 
   "||": Operator.Either,
 };
 
+/** The type in which an operator works on two numbers. A shift's count has no say in it. */
+export const operationType = (operator: Operator, left: ScalarType, right: ScalarType): ScalarType =>
+  operator === Operator.ShiftLeft || operator === Operator.ShiftRight ? promoted(left) : commonType(left, right);
+
 export const givesTruth = (operator: Operator): boolean => operator >= Operator.Equal;
 
 export const isComparison = (operator: Operator): boolean => givesTruth(operator) && operator < Operator.Both;
@@ -146,14 +150,31 @@ export function apply(operator: Operator, type: ScalarType, left: number, right:
   return wrapTo(type, onMagnitudes(operator, type, left < 0 ? left + wrap : left, right < 0 ? right + wrap : right));
 }
 
-const countOnes = (value: number): number => (value >>> 0).toString(2).replaceAll("0", "").length;
-
 type UnaryFunction = (value: number, bits: number) => number;
 
+/** The low and the high 32 bits of a number in a type that is `bits` wide. */
+const lowWord = (value: number, bits: number): number => (bits < 32 ? value & ((1 << bits) - 1) : value >>> 0);
+const highWord = (value: number, bits: number): number => (bits > 32 ? Math.floor(value / 2 ** 32) >>> 0 : 0);
+
+const digitsOf = (value: number, bits: number): string =>
+  (bits > 32 ? highWord(value, bits).toString(2).padStart(32, "0") : "") +
+  lowWord(value, bits).toString(2).padStart(Math.min(bits, 32), "0");
+
+function leadingZeros(value: number, bits: number): number {
+  const high = highWord(value, bits);
+  return high ? Math.clz32(high) : Math.clz32(lowWord(value, bits)) + bits - 32;
+}
+
+function trailingZeros(value: number, bits: number): number {
+  const low = lowWord(value, bits);
+  const word = low || highWord(value, bits);
+  return word ? (low ? 31 : 63) - Math.clz32(word & -word) : bits;
+}
+
 const BIT_COUNTS: readonly (readonly [string, UnaryFunction])[] = [
-  ["popcount", countOnes],
-  ["clz", (value, bits) => Math.clz32(value) + bits - 32],
-  ["ctz", (value, bits) => (value === 0 ? bits : 31 - Math.clz32(value & -value))],
+  ["popcount", (value, bits) => digitsOf(value, bits).replaceAll("0", "").length],
+  ["clz", leadingZeros],
+  ["ctz", trailingZeros],
 ];
 
 /** The library functions of one number that are computed, given the width of its type. */
@@ -169,10 +190,7 @@ export const UNARY_FUNCTIONS = new Map<string, UnaryFunction>([
   ["exp2", (value) => 2 ** value],
   ...BIT_COUNTS,
   ...BIT_COUNTS.map(([name, count]) => [`__builtin_${name}`, count] as const),
-  [
-    "reverse_bits",
-    (value, bits) => Number.parseInt([...(value >>> 0).toString(2).padStart(bits, "0")].reverse().join(""), 2),
-  ],
+  ["reverse_bits", (value, bits) => Number.parseInt([...digitsOf(value, bits)].reverse().join(""), 2)],
 ]);
 
 /** Library functions that fold their arguments, left to right, with these operators. */

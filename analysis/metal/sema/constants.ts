@@ -1,7 +1,7 @@
 // Compile-time constants: array lengths, template arguments, binding indices. Worked out on typed code.
 import type { Expression } from "../../../grammars/metal/tree.js";
 import { numericLimit } from "../stdlib/index.js";
-import { apply, FOLDING_FUNCTIONS, OPERATORS, Operator, UNARY_FUNCTIONS, wrapTo } from "./arithmetic.js";
+import { apply, FOLDING_FUNCTIONS, OPERATORS, Operator, operationType, UNARY_FUNCTIONS, wrapTo } from "./arithmetic.js";
 import type {
   TypedAggregate,
   TypedBinary,
@@ -15,7 +15,7 @@ import type {
 } from "./body.js";
 import { bodyOf } from "./check.js";
 import { checkExpression } from "./expressions.js";
-import type { FunctionInstance } from "./functions.js";
+import { type FunctionInstance, selfOf } from "./functions.js";
 import { fieldDefault } from "./initialization.js";
 import { asBuiltIn } from "./operators.js";
 import type { GlobalVariable, LocalVariable, Scope } from "./scope.js";
@@ -25,6 +25,7 @@ import {
   fieldIndexIn,
   isReadOnly,
   partType,
+  type Qualifiers,
   SCALARS,
   type StructType,
   type Type,
@@ -171,17 +172,32 @@ class Evaluation {
     return numberIn(this.value(expression));
   }
 
+  /** Whether `cell` gives the very object that an expression names, and not a copy of it. */
+  private isFollowed(expression: TypedExpression): boolean {
+    switch (expression.kind) {
+      case "local":
+        return expression.variable.owner === this.frame.owner;
+      case "field":
+        return expression.field.type.kind !== "reference" && this.isFollowed(expression.object);
+      case "element":
+        return expression.object.type.kind !== "pointer" && this.isFollowed(expression.object);
+      case "swizzle":
+        return expression.components.length === 1 && this.isFollowed(expression.object);
+      default:
+        return expression.kind === "self";
+    }
+  }
+
+  /** The object of a reference or of `this`. Writes to a mere copy would be lost, so that ends the evaluation. */
+  private bind(expression: TypedExpression, as: Qualifiers): Cell {
+    if (this.frame.owner && expression.lvalue && !isReadOnly(as) && !this.isFollowed(expression))
+      this.steps = MAX_STEPS;
+    return this.cell(expression);
+  }
+
   /** A write that cannot be followed may have changed anything, so it ends the evaluation. */
   private write(target: TypedExpression, compute: (old: Value) => Value): Value {
-    let root = target;
-    while (root.kind === "field" || root.kind === "element" || root.kind === "swizzle") root = root.object;
-    const isOwn = root.kind === "self" || (root.kind === "local" && root.variable.owner === this.frame.owner);
-    const isFollowed =
-      isOwn &&
-      this.frame.owner &&
-      root.type.kind !== "pointer" &&
-      (target.kind !== "swizzle" || target.components.length === 1);
-    if (!isFollowed) {
+    if (!this.frame.owner || !this.isFollowed(target)) {
       this.steps = MAX_STEPS;
       return undefined;
     }
@@ -246,10 +262,13 @@ class Evaluation {
     const body = this.depth < MAX_CALL_DEPTH ? bodyOf(callee) : undefined;
     if (!body) return undefined;
     const builds = callee.declaration.role === "constructor" && type.kind === "struct" ? type : undefined;
-    const frame = newFrame(callee, builds ? cellOf(this.blank(type, undefined)) : object && this.cell(object));
+    const frame = newFrame(
+      callee,
+      builds ? cellOf(this.blank(type, undefined)) : object && this.bind(object, selfOf(callee.declaration)),
+    );
     for (const [index, argument] of given.entries()) {
-      frame.cells[index] =
-        body.parameters[index]?.type.kind === "reference" ? this.cell(argument) : cellOf(this.value(argument));
+      const wanted = body.parameters[index]?.type;
+      frame.cells[index] = wanted?.kind === "reference" ? this.bind(argument, wanted) : cellOf(this.value(argument));
     }
     return this.within(frame, () => {
       if (builds && frame.self) {
@@ -328,9 +347,11 @@ class Evaluation {
       case "assign": {
         const { operator, target } = expression;
         const value = this.value(expression.value);
+        if (!operator) return this.write(target, () => value);
+        const given = componentOf(expression.value.type);
         const within =
-          componentOf(expression.value.type)?.isFloat && target.type.kind === "scalar" ? SCALARS.float : target.type;
-        return this.write(target, (old) => (operator ? operate(OPERATORS[operator], within, old, value) : value));
+          given && target.type.kind === "scalar" ? operationType(OPERATORS[operator], target.type, given) : target.type;
+        return this.write(target, (old) => operate(OPERATORS[operator], within, old, value));
       }
       case "update": {
         const { operand, operator, prefix } = expression;
@@ -383,7 +404,7 @@ class Evaluation {
         for (const { index, type, initializer } of statement.variables) {
           const isBound = initializer && type.kind === "reference";
           this.frame.cells[index] = isBound
-            ? this.cell(initializer)
+            ? this.bind(initializer, type)
             : cellOf(initializer ? this.value(initializer) : this.blank(type, undefined));
         }
         return "normal";

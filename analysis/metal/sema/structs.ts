@@ -19,7 +19,17 @@ import type { Program } from "./program.js";
 import { resolveArgument, resolveQualified, resolveType } from "./resolve.js";
 import { type Entity, isDependent, type Placed, type Scope, type TemplateEntity, typeEntity } from "./scope.js";
 import { traitMember } from "./traits.js";
-import { type Field, type Layout, layoutOf, newTypeId, type StructType, THREAD, type Type, UNKNOWN } from "./types.js";
+import {
+  distanceToBase,
+  type Field,
+  type Layout,
+  layoutOf,
+  newTypeId,
+  type StructType,
+  THREAD,
+  type Type,
+  UNKNOWN,
+} from "./types.js";
 
 const MOST_BASES = 1000;
 
@@ -235,8 +245,12 @@ class Struct implements StructType {
       if (member === own[0] && end > 0 && !this.bases().some((base) => base.member("special constructor")))
         end = alignUp(end, Math.max(...this.bases().map((base) => base.layout()?.alignment ?? Number.NaN)));
       const { declaration, scope, type } = member;
+      // Two objects of one type may not share an address, so a member moves out of the way of an empty base of its type.
+      const isDisplaced = end === 0 && this.bases().some((base) => distanceToBase(type, base) !== undefined);
       const layout =
-        declaration.bitWidth || hasAlignedAlias(declaration.type, scope.program) ? undefined : layoutOf(type);
+        isDisplaced || declaration.bitWidth || hasAlignedAlias(declaration.type, scope.program)
+          ? undefined
+          : layoutOf(type);
       const asked = requestedAlignment(declaration.attributes, scope);
       const natural = isPacked(this.declaration) || isPacked(declaration) ? 1 : layout?.alignment;
       const needed = Math.max(natural ?? Number.NaN, asked ?? Number.NaN);

@@ -143,9 +143,13 @@ class Global implements GlobalVariable {
     if (!restsOnInitializer(this.declaration, written)) return written;
     const { value } = this.declaration;
     const { type } = written;
-    // A table of numbers can be long, and its length needs no look at them.
+    // A table of numbers can be long, and its length needs no look at them. A string may be all of its array.
     const isFlat =
-      type.kind === "array" && type.of.kind !== "array" && type.of.kind !== "struct" && value?.kind === "list";
+      type.kind === "array" &&
+      type.of.kind !== "array" &&
+      type.of.kind !== "struct" &&
+      value?.kind === "list" &&
+      value.elements[0]?.kind !== "string";
     return isFlat ? typeEntity(arrayType(type.of, value.elements.length), written) : this.defined().declared;
   }
 
