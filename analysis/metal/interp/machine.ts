@@ -57,7 +57,7 @@ export interface Test {
 }
 
 /** What all runs of one kernel with one threadgroup shape share. */
-export class SharedState {
+export class RunCache {
   readonly whole: Mask;
   /** By typed loop or body, then by a call's literal arguments. */
   readonly shortcuts = new Map<object, Map<unknown, Shortcut>>();
@@ -129,12 +129,12 @@ export class Machine {
   private readonly overwritten: (Value | undefined)[] = [];
 
   constructor(
-    readonly shared: SharedState,
+    readonly cache: RunCache,
     readonly observer: Observer,
     readonly maxSteps: number,
   ) {
-    this.whole = shared.whole;
-    this.size = shared.whole.groupSize;
+    this.whole = cache.whole;
+    this.size = cache.whole.groupSize;
     this.mask = this.whole;
     this.frame = this.newFrame();
   }

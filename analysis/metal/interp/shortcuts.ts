@@ -53,7 +53,7 @@ export class Shortcut {
 }
 
 function shortcutFor(machine: Machine, code: object, instance: object, key: unknown): Shortcut {
-  const { shortcuts, needed } = machine.shared;
+  const { shortcuts, needed } = machine.cache;
   const known = shortcuts.get(instance) ?? new Map<unknown, Shortcut>();
   let shortcut = known.get(key);
   if (!shortcut) {

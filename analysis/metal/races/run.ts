@@ -6,7 +6,7 @@ import { MAX_THREADGROUP_BYTES, SIMD_WIDTH } from "../../gpu.js";
 import { runEntry } from "../interp/evaluator.js";
 import type { Access, Barrier, Branch, Collective, Handoff, Observer, ThreadState } from "../interp/events.js";
 import { simdGroupOf } from "../interp/lanes.js";
-import { Machine, OutOfSteps, type SharedState } from "../interp/machine.js";
+import { Machine, OutOfSteps, type RunCache } from "../interp/machine.js";
 import type { Mask } from "../interp/mask.js";
 import type { Shortcut } from "../interp/shortcuts.js";
 import { sharedRegionsIn } from "../interp/unseen.js";
@@ -75,7 +75,7 @@ export class Run implements Observer {
   constructor(
     readonly kernel: Kernel,
     readonly launch: Launch,
-    private readonly shared: SharedState,
+    private readonly cache: RunCache,
     coverage: Coverage,
     private readonly mayRefit: boolean,
   ) {
@@ -91,7 +91,7 @@ export class Run implements Observer {
 
   execute(maxSteps: number): void {
     const { instance, isEntry } = this.kernel;
-    const machine = new Machine(this.shared, this, maxSteps);
+    const machine = new Machine(this.cache, this, maxSteps);
     this.lossyShortcuts = machine.lossyShortcuts;
     machine.ignoresEarlyReturns = this.launch.ignoresEarlyReturns;
     machine.input = (attribute, type, at) => inputValue(machine, this.launch, attribute, type, at);
@@ -209,7 +209,7 @@ export class Run implements Observer {
   private repeatWithout(shortcuts: ReadonlySet<Shortcut>): void {
     for (const shortcut of shortcuts) {
       shortcut.isBarred = true;
-      this.shared.needed.add(shortcut.code);
+      this.cache.needed.add(shortcut.code);
     }
     if (shortcuts.size > 0) throw new RuledOut(this.launch);
   }

@@ -1,5 +1,5 @@
 // Starts the runs of one kernel, and repeats one whose launch or whose shortcuts turn out to be wrong.
-import { SharedState } from "../interp/machine.js";
+import { RunCache } from "../interp/machine.js";
 import type { Kernel } from "./kernel.js";
 import { type Launch, threadsIn } from "./launch.js";
 import { barrierKey, type KernelResults, MAX_STEPS } from "./results.js";
@@ -10,7 +10,7 @@ const MAX_REFITS = 12;
 const STEERED_STEPS = { least: 30_000, timesFirstRun: 8 } as const;
 
 export class Runner {
-  private readonly sharedStates = new Map<string, SharedState>();
+  private readonly caches = new Map<string, RunCache>();
   private longestPlainRun = 0;
 
   constructor(
@@ -18,13 +18,13 @@ export class Runner {
     private readonly results: KernelResults,
   ) {}
 
-  private sharedStateFor({ shape, ignoresEarlyReturns, group }: Launch): SharedState {
-    const fresh = (): SharedState => new SharedState(threadsIn(shape), this.results.needed);
+  private cacheFor({ shape, ignoresEarlyReturns, group }: Launch): RunCache {
+    const fresh = (): RunCache => new RunCache(threadsIn(shape), this.results.needed);
     // A run that is compared with another must take no shortcut that the other one earned.
     if (ignoresEarlyReturns || group > 0) return fresh();
-    const shared = this.sharedStates.get(shape.join()) ?? fresh();
-    this.sharedStates.set(shape.join(), shared);
-    return shared;
+    const cache = this.caches.get(shape.join()) ?? fresh();
+    this.caches.set(shape.join(), cache);
+    return cache;
   }
 
   private stepsFor({ isSteered }: Launch): number {
@@ -35,9 +35,9 @@ export class Runner {
 
   /** Each repeat bars a shortcut for good, so the repeats come to an end. */
   run(launch: Launch, mayRefit = false): Run {
-    const shared = this.sharedStateFor(launch);
+    const cache = this.cacheFor(launch);
     for (;;) {
-      const run = new Run(this.kernel, launch, shared, this.results.coverage, mayRefit);
+      const run = new Run(this.kernel, launch, cache, this.results.coverage, mayRefit);
       run.execute(this.stepsFor(launch));
       this.results.steps += run.steps;
       for (const at of run.barriersRun) this.results.barriersRun.add(barrierKey(at));
