@@ -36,7 +36,9 @@ const NUMBER = /(?:[eEpP][+-]|'\w|[\w.])+/y;
 const OPERATOR = /\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||::|##|[-+*/%&|^<>=!]=|[-+*/%&|^<>=!.:#]/y;
 /** Most operators are one character, which these tell faster than the pattern does. */
 const OPERATOR_HEADS = "-+*/%&|^<>=!.:#";
-const OPERATOR_TAILS = "-+&|<>=.:#";
+const OPERATOR_TAILS = "-+&|<>=.:#\\";
+/** Of a number, after a line splice. */
+const LONGEST_TAIL = 80;
 const RAW_STRING_OPENER = /"([^\s()\\]{0,16})\(/y;
 const STRING_PREFIX = /^(?:u8|[uUL])?R?$/;
 const WIDE_SPACE = /\s/;
@@ -95,7 +97,7 @@ class Lexer {
         at++;
       } else if (kind === LETTER) at = this.word(at);
       else if (kind === SINGLE) at = this.add("punctuator", at, at + 1, text.charAt(at));
-      else if (kind === DIGIT) at = this.add("number", at, matchEnd(NUMBER, text, at));
+      else if (kind === DIGIT) at = this.matched("number", NUMBER, at);
       else if (code === 10) break;
       else at = this.other(at);
     }
@@ -195,12 +197,23 @@ class Lexer {
     if (character === "/" && (next === "/" || next === "*")) return this.comment(at, next === "*");
     if (character === '"') return this.string(at, at);
     if (character === "'") return this.quoted(at, at, "character");
-    if (character === "." && next >= "0" && next <= "9") return this.add("number", at, matchEnd(NUMBER, text, at));
+    if (character === "." && next >= "0" && next <= "9") return this.matched("number", NUMBER, at);
     if (character === "#" && this.spacing === SPACING.line && next !== "#") this.directive = [];
-    if (!OPERATOR_TAILS.includes(next) && OPERATOR_HEADS.includes(character))
-      return this.add("punctuator", at, at + 1, character);
-    const end = matchEnd(OPERATOR, text, at);
-    return end > at ? this.add("punctuator", at, end) : this.stray(at);
+    if (!OPERATOR_HEADS.includes(character)) return this.stray(at);
+    if (OPERATOR_TAILS.includes(next)) return this.matched("punctuator", OPERATOR, at);
+    return this.add("punctuator", at, at + 1, character);
+  }
+
+  /** A number or an operator, which may go on after a line splice. */
+  private matched(kind: TokenKind, pattern: RegExp, start: number): number {
+    const { text } = this;
+    const end = matchEnd(pattern, text, start);
+    const resumed = text[end] === "\\" ? matchEnd(SPLICE, text, end) : end;
+    if (resumed === end) return this.add(kind, start, end);
+    const joined = text.slice(start, end) + text.slice(resumed, resumed + LONGEST_TAIL);
+    const length = matchEnd(pattern, joined, 0);
+    const tail = length - (end - start);
+    return this.add(kind, start, tail > 0 ? resumed + tail : end, joined.slice(0, length));
   }
 
   private stray(at: number): number {

@@ -19,7 +19,7 @@ const lengthsAfter = (count) => ["256", "64", ...HEADERS.slice(0, count).map((at
 
 /** Each file is a list of lines, and each line a list of the texts that it may have. */
 const header = (at) => [
-  ["#pragma once"],
+  ["#pragma once", ""],
   ["", ...(at > 0 ? [`#include "h${at - 1}.h"`] : [])],
   lengthsAfter(at).map((length) => `constant constexpr uint length${at} = ${length};`),
   statementsAfter(at).map((statement) => `#define WAIT${at} ${statement}`),

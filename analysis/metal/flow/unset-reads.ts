@@ -57,9 +57,8 @@ const leavesOf: (type: Type) => readonly Leaf[] = memoizeWeakly((type: Type): re
   const isPlain = [type, ...type.bases()].every(
     (struct) => !struct.scope.isLibrary && !struct.isOpen() && struct.constructors().length === 0,
   );
-  const fields = isPlain && !type.declaration.isUnion ? type.fields() : [];
-  return fields
-    .filter((field) => !field.declaration.value && field.type !== UNKNOWN)
+  return (isPlain ? type.fields() : [])
+    .filter((field) => !field.isOverlaid && !field.declaration.value && field.type !== UNKNOWN)
     .flatMap((field) => leavesOf(field.type).map((leaf) => [field, ...leaf]))
     .slice(0, MOST_LEAVES);
 });

@@ -235,6 +235,7 @@ class Struct implements StructType {
         scope: inside,
         index: 0,
         offset: 0,
+        isOverlaid: false,
       };
     });
     let end = this.hasUnknownBase ? Number.NaN : 0;
@@ -258,7 +259,8 @@ class Struct implements StructType {
       const isAnonymous = !declaration.name && type.kind === "struct";
       for (const field of isAnonymous ? type.fields() : [{ ...member, offset: 0 }]) {
         const offset = start + (field.offset ?? Number.NaN);
-        fields.push({ ...field, index: fields.length, offset: Number.isNaN(offset) ? undefined : offset });
+        const isOverlaid = field.isOverlaid || this.declaration.isUnion;
+        fields.push({ ...field, index: fields.length, offset: Number.isNaN(offset) ? undefined : offset, isOverlaid });
       }
       end = Math.max(end, start + (layout?.size ?? Number.NaN));
       alignment = Math.max(alignment, needed);

@@ -25,7 +25,7 @@ import {
 } from "./scope.js";
 import { structType } from "./structs.js";
 import { AUTO, type Type, UNKNOWN, WRONG } from "./types.js";
-import { globalVariable } from "./variables.js";
+import { globalVariable, holdsAuto } from "./variables.js";
 
 export interface TemplateBinding {
   /** Holds the template parameters. */
@@ -49,7 +49,7 @@ function fitted(parameter: TemplateParameter, given: Entity, scope: Scope): Enti
   const type = resolveType(parameter.type, scope);
   if (type === WRONG || (given.kind === "type" && !given.type.isDependent)) return undefined;
   if (given.kind === "functions") return takesFunction(type, given) ? given : undefined;
-  if (given.kind === "constant" && type === AUTO) return given;
+  if (holdsAuto(type)) return given.kind === "constant" && type === AUTO ? given : constantEntity(UNKNOWN, undefined);
   if (given.kind !== "constant" || given.value === undefined || type.isDependent)
     return constantEntity(type, undefined);
   return type.kind === "scalar" ? constantEntity(type, wrapTo(type, given.value)) : given;

@@ -85,6 +85,8 @@ export interface Field extends Placed<VariableDeclaration> {
   readonly index: number;
   /** Undefined after a field of unknown size. */
   readonly offset: number | undefined;
+  /** It lies in a union, named or not, so setting another field may set it. */
+  readonly isOverlaid: boolean;
 }
 
 export interface Layout {

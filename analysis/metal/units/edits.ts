@@ -7,13 +7,21 @@ import { type Hunk, type OffsetRange, type Revision, type Side, textIn, touches 
 import type { SourceFile, Span } from "../../../core/source.js";
 import { lex } from "../../../grammars/metal/lexer.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
-import { affectedIn, exposedBy, MOST_RANGES, mentionTest, steersAny, withMacrosUsing, withUsers } from "./focus.js";
+import {
+  affectedIn,
+  exposedBy,
+  hasDirective,
+  MOST_RANGES,
+  mentionTest,
+  steersAny,
+  withMacrosUsing,
+  withUsers,
+} from "./focus.js";
 import { filesIncludedBy, isShader } from "./includes.js";
 import { units } from "./index.js";
 import { unitOf } from "./unit-cache.js";
 
 const COMMENT_OR_STRING = /\/\/[^\n]*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"/g;
-const DIRECTIVE = /^\s*#\s*(?!pragma\b)/m;
 const OUR_COMMENT = "forge-lint";
 const FILE_WIDE_COMMENT = "forge-lint-disable-file";
 
@@ -45,7 +53,7 @@ function isLocal({ before, after }: Revision, hunk: Hunk, functions: Functions):
   const removed = codeIn(before, hunk.before);
   const kept = new Set(wordsOf(codeIn(after, hunk.after)));
   if (wordsOf(removed).every((word) => kept.has(word))) return true;
-  if (DIRECTIVE.test(removed)) return false;
+  if (hasDirective(removed)) return false;
   return functions().some(({ at }) => at.file === after && at.start < hunk.after.start && hunk.after.end < at.end);
 }
 

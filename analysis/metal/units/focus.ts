@@ -3,7 +3,7 @@
 import type { Exposure } from "../../../core/language-support.js";
 import { memoizeWeakly } from "../../../core/memo.js";
 import { touches } from "../../../core/revision.js";
-import type { SourceFile, Span } from "../../../core/source.js";
+import { type SourceFile, type Span, textOf } from "../../../core/source.js";
 import { type Directive, lex } from "../../../grammars/metal/lexer.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { ENTRY_KEYWORDS } from "../../../grammars/metal/words.js";
@@ -15,6 +15,10 @@ export const MOST_RANGES = 256;
 const FEW_NAMES = 16;
 
 const WORD = /[\w$]+/g;
+
+/** A hint for the loop below it does not count: it bears on nothing else. */
+export const hasDirective = (code: string): boolean =>
+  /^\s*#(?!\s*pragma\s+(?:(?:no)?unroll|clang\s+loop)\b)/m.test(code);
 
 const macroOf = ({ operands }: Directive): string => operands[0]?.text ?? "";
 
@@ -69,7 +73,7 @@ export const steersAny = (names: ReadonlySet<string>, directives: readonly Direc
 /** The macros that the ranges change; undefined where they can change what is compiled at all. */
 function editedMacros(file: SourceFile, focus: readonly Span[]): ReadonlySet<string> | undefined {
   const { directives } = lex(file);
-  const edited = directives.filter(({ at, name }) => name !== "pragma" && focus.some((range) => touches(range, at)));
+  const edited = directives.filter(({ at }) => focus.some((range) => touches(range, at)) && hasDirective(textOf(at)));
   if (edited.length === 0) return new Set();
   if (edited.some(({ name }) => name !== "define")) return undefined;
   const macros = withMacrosUsing(edited.map(macroOf), directives);

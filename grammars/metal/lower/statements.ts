@@ -45,6 +45,22 @@ function lowerIf(lowering: Lowering, node: Syntax, span: Span): Statement {
   }));
 }
 
+function lowerWhile(lowering: Lowering, node: Syntax, span: Span): Statement {
+  const loop = { kind: "loop", span, form: "while" } as const;
+  const body = lowerStatement(lowering, required(node, "body"));
+  if (required(required(node, "condition"), "value").type !== "declaration")
+    return withCondition(lowering, node, (condition) => ({ ...loop, condition, body }));
+  // The variable is made anew on each pass, so it is declared and tested inside the loop.
+  const pass = withCondition(lowering, node, (condition) => ({
+    kind: "if",
+    span,
+    condition,
+    whenTrue: body,
+    whenFalse: { kind: "break", span: condition.span },
+  }));
+  return { ...loop, body: pass };
+}
+
 function asStatement(lowering: Lowering, node: Syntax): Statement {
   if (node.type === "declaration") return lowerStatement(lowering, node);
   return { kind: "expression", span: lowering.code.span(node), expression: lowerExpression(lowering, node) };
@@ -103,13 +119,7 @@ function lowerStatement(lowering: Lowering, node: Syntax): Statement {
     case "for_statement":
       return lowerFor(lowering, node, span);
     case "while_statement":
-      return withCondition(lowering, node, (condition) => ({
-        kind: "loop",
-        span,
-        form: "while",
-        condition,
-        body: body(),
-      }));
+      return lowerWhile(lowering, node, span);
     case "do_statement":
       return {
         kind: "loop",

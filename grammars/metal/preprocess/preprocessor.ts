@@ -1,5 +1,6 @@
 // Directives: includes, definitions and conditionals, read as the expander asks for more tokens.
 import { LimitExceeded } from "../../../core/limit.js";
+import { remember } from "../../../core/memo.js";
 import { type SourceFile, type Span, textOf } from "../../../core/source.js";
 import { isSlipFor } from "../../../core/spelling.js";
 import { wordSet } from "../../../core/words.js";
@@ -9,7 +10,7 @@ import { makeToken, SPACING, spell, type Token } from "../tokens.js";
 import type { Include, SkippedBranch, SyntaxFault, UnitOptions } from "../unit.js";
 import { evaluateCondition } from "./condition.js";
 import { Expander, MacroTable, type PendingTokens, pendingOf } from "./expander.js";
-import { definedBy, predefinedMacros } from "./macro.js";
+import { definedBy, type Macro, predefinedMacros } from "./macro.js";
 import { TokenStream } from "./stream.js";
 import { UnitStream } from "./unit-stream.js";
 
@@ -77,6 +78,7 @@ class Preprocessor implements Preprocessed {
   private readonly entered = new Set<SourceFile>();
   private readonly onlyOnce = new Set<SourceFile>();
   private readonly undefinedOnPurpose = new Set<string>();
+  private readonly pushedMacros = new Map<string, (Macro | undefined)[]>();
   private readonly table: MacroTable;
   private lexedObjects = 0;
 
@@ -154,13 +156,25 @@ class Preprocessor implements Preprocessed {
     else if (name === "undef") {
       this.table.macros.delete(subject);
       this.undefinedOnPurpose.add(subject);
-    } else if (name === "pragma") {
-      if (subject === "once") this.onlyOnce.add(top.file);
-    } else if (name === "error") {
+    } else if (name === "pragma") this.pragma(operands, top.file);
+    else if (name === "error") {
       const problem = `the compiler stops at \`${textOf(at).replace(/\s+/g, " ")}\``;
       this.faults.push({ at, problem, isErrorDirective: true });
     } else if (!IGNORED.test(name))
       this.fault(at, `\`#${name}\` is not a preprocessor directive`, isDirectiveSlip(name));
+  }
+
+  private pragma([verb, , argument]: readonly Token[], file: SourceFile): void {
+    if (verb?.text === "once") this.onlyOnce.add(file);
+    if (argument?.kind !== "string") return;
+    const name = argument.text.slice(1, -1);
+    const { macros } = this.table;
+    const saved = remember(this.pushedMacros, name, () => []);
+    if (verb?.text === "push_macro") saved.push(macros.get(name));
+    if (verb?.text !== "pop_macro" || saved.length === 0) return;
+    const macro = saved.pop();
+    if (macro) macros.set(name, macro);
+    else macros.delete(name);
   }
 
   private define(name: string, directive: Directive): void {

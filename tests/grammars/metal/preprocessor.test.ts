@@ -38,6 +38,12 @@ describe("macros", () => {
     ["a comma pasted to no arguments", "#define F(a, ...) g(a, ##__VA_ARGS__)\nF(1) F(1, 2)", "g ( 1 ) g ( 1 , 2 )"],
     ["#undef", "#define N 4\nN\n#undef N\nN", "4 N"],
     ["line splices", "#define N 1 + \\\r\n 2\nN lo\\\nng // gone \\\nalso gone\nend", "1 + 2 long end"],
+    ["line splices in a number and an operator", "1.\\\n5f +\\\n= 2\\\n*x <\\\r\n<= -\\\n 1", "1.5f += 2 * x <<= - 1"],
+    [
+      "push_macro and pop_macro",
+      '#define N 1\n#pragma push_macro("N")\n#pragma push_macro("M")\n#undef N\n#define M 2\nN M\n#pragma pop_macro("N")\n#pragma pop_macro("M")\n#pragma pop_macro("N")\nN M',
+      "N 2 1 M",
+    ],
     ["directives among arguments", "#define I(x) x\nI(1\n#if 0\n2\n#endif\n#pragma unroll\n3)", "1 3"],
     ["_Pragma", '#define P(x) _Pragma(#x)\nP(unroll) _Pragma("a") x', "x"],
     ["computed macros", "a\n__LINE__ __COUNTER__ __COUNTER__ __FILE__", 'a 2 0 1 "main.metal"'],
