@@ -1,6 +1,7 @@
 // Tells Metal in a string from prose and from the other shading languages.
 
 const LIBRARY = /^[ \t]*#[ \t]*(?:include|import)[ \t]*<metal_\w+>|^[ \t]*using namespace metal;/m;
+/** A whole head, since a string may be a message that starts with "kernel". A string may also be one long line. */
 const ENTRY_POINT =
   /(?:^[ \t]*|[;}\]] *)(?:kernel|vertex|fragment)\s+[\w:<>\ufffc]+\s+[\w\ufffc]+\s*\(|\[\[\s*(?:kernel|vertex|fragment|mesh|object)\s*[\],]/m;
 const OWN_WORD =

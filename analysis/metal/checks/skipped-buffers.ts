@@ -2,7 +2,8 @@
 
 import { type Analysis, defineAnalysis } from "../../../core/analysis.js";
 import { hostUse } from "../hosts/explained.js";
-import { type Binding, bindingsOf, programBindings, slotsTakenBy } from "../kernels/bindings.js";
+import { indicesOf } from "../hosts/indices.js";
+import { type Binding, programBindings, slotsTakenBy } from "../kernels/bindings.js";
 import { type EntryPoint, entryPoints } from "../kernels/entry-points.js";
 import { genericInstance } from "../sema/index.js";
 
@@ -22,16 +23,11 @@ const readsVertexBuffers = ({ stage, declaration }: EntryPoint): boolean =>
 
 /** The argument in each slot; nothing where an index is unknown or a vertex descriptor may use the holes. */
 function slotsOf(entry: EntryPoint): (Binding | undefined)[] {
-  const buffers = bindingsOf(genericInstance(entry)).filter(isBuffer);
+  const buffers = indicesOf(genericInstance(entry)).bindings.filter(isBuffer);
   if (buffers.some(({ written, index, count }) => written && (index === undefined || count === undefined))) return [];
   const slots: (Binding | undefined)[] = [];
   for (const binding of buffers) for (const slot of slotsTakenBy(binding)) slots[slot] = binding;
-  if (slots[0] && readsVertexBuffers(entry)) return [];
-  for (const binding of buffers.filter(({ written }) => !written)) {
-    const free = slots.findIndex((taken) => !taken);
-    if (free !== -1) slots[free] = binding;
-  }
-  return slots;
+  return slots[0]?.written && readsVertexBuffers(entry) ? [] : slots;
 }
 
 function skippedBy(entry: EntryPoint): SkippedBuffers[] {

@@ -1,9 +1,8 @@
-// The slots that a kernel's arguments take, with the indices that the compiler gives where none is written.
+// The slots that a kernel's arguments are sure to take, and which of them a host must bind.
 
 import { memoize, memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import type { Table } from "../../gpu.js";
-import { bindingsOf, programBindings, slotsTakenBy } from "../kernels/bindings.js";
 import { FUNCTION_CONSTANT } from "../kernels/function-constants.js";
 import {
   bodyOf,
@@ -18,6 +17,7 @@ import {
   walkTyped,
 } from "../sema/index.js";
 import { mentionsOf } from "../units/mentions.js";
+import { type Indices, indicesOf } from "./indices.js";
 
 export interface Slot {
   readonly name: string;
@@ -31,19 +31,11 @@ export interface Slot {
   readonly mayBeNeeded: boolean;
 }
 
-export interface Signature {
+export interface Signature extends Pick<Indices, "lacks"> {
   readonly slots: readonly Slot[];
-  /** Whether it certainly takes nothing at an index. */
-  lacks(table: Table, index: number): boolean;
 }
 
 const MOST_CALLS = 4;
-
-function implicitTable(type: Type): Table | undefined {
-  if (isIndirect(type)) return type.space === "threadgroup" ? "threadgroup" : undefined;
-  const name = type.kind === "struct" && type.scope.isLibrary ? (type.declaration.name ?? "") : "";
-  return /^(?:texture|depth)/.test(name) ? "texture" : name === "sampler" ? "sampler" : undefined;
-}
 
 function mayName(expression: TypedExpression, variables: ReadonlySet<LocalVariable>): boolean {
   let isFound = false;
@@ -101,37 +93,9 @@ function testsForNull(instance: FunctionInstance, name: string): boolean {
 }
 
 export const signatureOf = memoizeWeakly((instance: FunctionInstance): Signature => {
-  const { declaration, parameters, scope } = instance;
+  const { declaration, scope } = instance;
   const { unit } = scope.program;
-  const written = bindingsOf(instance);
-  const implicit = declaration.parameters.flatMap(({ name, nameAt, attributes }, at) => {
-    const type = parameters[at]?.type;
-    const table = type && !attributes.some((it) => it.name === implicitTable(type)) ? implicitTable(type) : undefined;
-    return type && table
-      ? {
-          name,
-          type,
-          table,
-          at: nameAt,
-          written: undefined,
-          index: undefined,
-          count: 1,
-          isOptional: attributes.length > 0,
-        }
-      : [];
-  });
-  // An argument of unknown type, or one that is made of several, may take any slot.
-  const isOpaque = declaration.parameters.some(
-    ({ attributes }, at) =>
-      attributes.length === 0 &&
-      /^(?:unknown|wrong|array|struct)$/.test(parameters[at]?.type.kind ?? "") &&
-      !implicitTable(parameters[at]?.type as Type),
-  );
-  const open = new Set<Table>();
-  const taken = [...written, ...programBindings(unit)].flatMap((it) =>
-    slotsTakenBy(it).map((index) => `${it.table} ${index}`),
-  );
-  const last = new Map<Table, number>();
+  const { bindings, lacks } = indicesOf(instance);
   const mayBeCut = unit
     .named(declaration.name)
     .some((item) => item.kind === "function" && mentionsOf(unit).holds(item, FUNCTION_CONSTANT));
@@ -139,22 +103,10 @@ export const signatureOf = memoizeWeakly((instance: FunctionInstance): Signature
     const unused = unusedIn(instance, isCut);
     return new Set(bodyOf(instance)?.parameters.flatMap((it) => (unused.has(it) ? [] : it.name)));
   });
-  const slots = [...written, ...implicit].flatMap(({ name, type, table, at, isOptional, ...binding }): Slot[] => {
-    const next = (last.get(table) ?? -1) + 1;
-    // Among written indices, an unwritten one is known only if the next index is also the first free one.
-    const isFirstFree =
-      next <= taken.length &&
-      !taken.includes(`${table} ${next}`) &&
-      Array.from({ length: next }).every((_, it) => taken.includes(`${table} ${it}`));
-    const index = binding.written ? binding.index : isFirstFree && !isOpaque && !open.has(table) ? next : undefined;
-    if (index === undefined || binding.count === undefined) {
-      open.add(table);
-      return [];
-    }
-    last.set(table, index + binding.count - 1);
-    taken.push(`${table} ${index}`);
+  const slots = bindings.flatMap(({ name, type, table, index, count, at, isOptional, isSure }): Slot[] => {
+    if (!isSure || index === undefined) return [];
     const isUsed = memoize(
-      (isCut: boolean) => !isOptional && binding.count === 1 && used(isCut).has(name) && !testsForNull(instance, name),
+      (isCut: boolean) => !isOptional && count === 1 && used(isCut).has(name) && !testsForNull(instance, name),
     );
     return [
       {
@@ -172,5 +124,5 @@ export const signatureOf = memoizeWeakly((instance: FunctionInstance): Signature
       },
     ];
   });
-  return { slots, lacks: (table, index) => !isOpaque && !open.has(table) && !taken.includes(`${table} ${index}`) };
+  return { slots, lacks };
 });

@@ -3,6 +3,7 @@ import type { SourceFile } from "../../../core/source.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import { isShader } from "./includes.js";
 
+/** For a file that is known to be Metal, comments and all. What follows the qualifier may be a macro's. */
 const ENTRY_POINT = /^[ \t]*(?:kernel|vertex|fragment)\s+[\w:]|\[\[\s*(?:kernel|vertex|fragment|mesh|object)\s*[\],]/m;
 const STATEMENT = /^(?:(?:if|for|while|switch) \(|do \{|return |\w+ (?:\[ (?!\[)|[-+*]?= ))/;
 /** A library that writes the signature names each argument after its attribute. */
