@@ -9,7 +9,7 @@ import { charactersOf } from "../text.js";
 import type { Text } from "../values.js";
 import { StandIns } from "./holes.js";
 import { definesMacros, macrosFor, typeSwitchesFor } from "./macros.js";
-import { bringsLibrary, codeOf, hasEntryPoint, isBalanced, startsWithDeclaration } from "./signs.js";
+import { bringsLibrary, codeOf, hasEntryPoint, isBalanced, quotesCode, startsWithDeclaration } from "./signs.js";
 import { type Variant, writtenIn } from "./variant.js";
 
 const COMPILERS =
@@ -28,11 +28,13 @@ export function compiledBy({ callee, arguments: given }: Call): Node | undefined
   return isOfText ? first.value : undefined;
 }
 
-/** A text as a shader. Undefined for a fragment of one, or endless copies. With `isCompiled`, the compiler is seen to get it. */
+/** A text as a shader. Undefined for a fragment, a host's source or endless copies. `isCompiled`: the compiler is seen to get it. */
 export function shaderOf(evaluator: Evaluator, text: Text, at: Span, isCompiled: boolean): Variant | undefined {
   const written = writtenIn(text);
   if (written.length > MOST_ITEMS * new Set(written.map(placeKey)).size) return undefined;
-  const code = codeOf(charactersOf(text));
+  const characters = charactersOf(text);
+  if (!isCompiled && quotesCode(characters)) return undefined;
+  const code = codeOf(characters);
   const isKnown = !code.includes("\ufffc");
   if (!(isCompiled && isKnown) && !(isBalanced(code) && startsWithDeclaration(code))) return undefined;
   const standIns = new StandIns(evaluator);

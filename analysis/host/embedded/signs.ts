@@ -15,6 +15,12 @@ const PROSE = /^[ \t]*(?:```|>>> |[A-Z][a-z]* (?:[\w'`()-]+[,:]? ){3,}[\w`)]+[.:
 export const codeOf = (text: string): string =>
   text.replace(/\/\/[^\n]*|\/\*.*?(?:\*\/|$)|"[^"\n]*"/gs, (found) => found.replace(/[^\n]/g, " "));
 
+/** Its group has what opens a literal of many lines. The rest skips comments and plain strings. */
+const LONG_LITERAL = /(R"\w*\(|\br#+"|"""|'''|[=(] *"\\?\r?\n)|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|"[^"\n]*"/gs;
+
+/** Metal has no such literals. So the text is a host's source, as a generator writes it, and its Metal is only quoted. */
+export const quotesCode = (text: string): boolean => [...text.matchAll(LONG_LITERAL)].some(([, opener]) => opener);
+
 /** A text that only adds one header, such as `<metal_tensor>`, gets the rest from another. */
 export const bringsLibrary = (code: string): boolean =>
   LIBRARY.test(code) && /<metal_stdlib>|using namespace metal;|\bmetal::/.test(code);

@@ -246,6 +246,15 @@ describe("a whole shader", () => {
     expect(brief(await check("a.cpp", `void f() { ${code} }`))).toEqual([]);
   });
 
+  it.each([
+    ["Objective-C++", `#include <vector>\nvoid load() {\n  auto text = @R"(\n${SHADER})";\n  throw 1;\n}`],
+    ["Rust", `static TEXT: &str = r#"\n${SHADER}"#;\nfn main() {}`],
+    ["Swift", `struct Shaders { static let text = """\n${SHADER}""" }`],
+  ])("is not the %s source that a generator writes around it", async (_, source) => {
+    const result = await check("a.py", `FILES = {"host": '''\n${source}\n'''}`);
+    expect([brief(result), result.gaps.length]).toEqual([[], 1]);
+  });
+
   it("is read with what its file puts before it", async () => {
     const text = `HEAD = "#include <metal_stdlib>\\nconstant float missing = 1;\\n"\nBODY = ${quoted(SHADER)}\nbuild(HEAD + BODY)`;
     expect(await check("a.py", text)).toMatchObject({ diagnostics: [], gaps: [] });
