@@ -28,6 +28,8 @@ import { fileDeclaring, filesDeclaring, pythonModule } from "./modules.js";
 import { areEqual, joinLists, MOST_ITEMS, operate, rangeOf } from "./operators.js";
 import {
   alwaysJumps,
+  assignedIn,
+  capturesSetBy,
   declaredBy,
   enclosing,
   exitsBefore,
@@ -541,6 +543,10 @@ export class Evaluator {
       } else if (parent.kind === "function") {
         const parameter = at === parent.body ? parameterOf(parent, name) : undefined;
         if (parameter) return this.parameter(parent, parameter, frame);
+        // A closure may run many times, and each run finds what the last one left.
+        const isCarried = !parent.name && capturesSetBy(parent).includes(name);
+        if (isCarried && this.before(name, parent, frame.outer ?? frame)?.kind === "number")
+          return unknownAt(parent, frame, `${unknownAt(parent, frame).key} ${name}`);
         const own = parent.owner && this.memberOfType(host, parent.owner, name, frame);
         if (own) return own;
         frame = frame.outer ?? this.frameOf(host, parent);
@@ -625,7 +631,7 @@ export class Evaluator {
   private mayChange(name: string, node: Node, frame: Frame, before: () => Value | undefined): boolean {
     const assigns = (it: Node): boolean =>
       this.writes(it, name, frame) &&
-      (it.kind !== "call" || isWrittenThrough(name, it) || changeAmongArguments(name, it) !== undefined) &&
+      (it.kind !== "call" || isWrittenBy(name, it, frame.host) || changeAmongArguments(name, it) !== undefined) &&
       (!/^(?:block|if|match|loop)$/.test(it.kind) ||
         namesIn(it.kind === "loop" ? it.target : undefined).includes(name) ||
         childrenOf(it).some(assigns));
@@ -635,7 +641,7 @@ export class Evaluator {
   private afterCall(name: string, call: Call, frame: Frame, before: Value | undefined): Value | undefined {
     if (before?.kind !== "text" && before?.kind !== "list") {
       const isPlain = before?.kind === "number" || before?.kind === "constant";
-      return isPlain && isWrittenThrough(name, call)
+      return isPlain && isWrittenBy(name, call, frame.host)
         ? unknownAt(call, frame, `${unknownAt(call, frame).key} ${name}`)
         : before;
     }
@@ -646,7 +652,9 @@ export class Evaluator {
     if (lastName(object) === name || call.form === "macro") return afterChange(this, call, frame, before) ?? before;
     const passed = call.arguments.find(({ value }) => lastName(withoutAddress(value)) === name)?.value;
     const callee = this.valueOf(call.callee, frame);
-    if (!passed || callee.kind !== "function") return before;
+    if (!passed) return before;
+    if (callee.kind !== "function")
+      return before.kind === "list" && isWrittenThrough(name, call) ? extended(before, call, frame) : before;
     const parameter = callee.node.parameters.find((it) => argumentFor(callee.node, it, call, frame.host) === passed);
     const isShared =
       frame.host.language === "python"
@@ -672,8 +680,11 @@ export class Evaluator {
   private parameter(routine: Routine, parameter: Parameter, frame: Frame): Value {
     const site = this.siteOf(frame);
     const given = site ? argumentFor(routine, parameter, site.call, site.frame.host) : undefined;
-    if (site && given && given !== "unknown")
-      return this.asTyped(this.valueOf(given, site.frame), parameter.type, routine, frame.outer ?? frame);
+    if (site && given && given !== "unknown") {
+      const value = this.asTyped(this.valueOf(given, site.frame), parameter.type, routine, frame.outer ?? frame);
+      // A counter that is passed by reference may have been moved on by calls that were not followed.
+      if (value.kind !== "number" || !isSetThrough(routine, parameter, given)) return value;
+    }
     // With no caller in sight, the defaults are one way to call it.
     const takesDefault = parameter.value && !given && (site || this.path.choose(`defaults ${frame.id}`, 2) === 0);
     if (parameter.value && takesDefault) return this.valueOf(parameter.value, frame.outer ?? frame);
@@ -829,6 +840,8 @@ export class Evaluator {
     }
     const first = (): Value | undefined => {
       const value = home && !(made && stores.length > 0) ? this.stored(host, home.body, name) : undefined;
+      if (stores.length === 0 && /^(?:number|constant)$/.test(value?.kind ?? "") && isSetFromOutside(host, name))
+        return undefined;
       return value?.kind === "function" ? { ...value, receiver } : value;
     };
     const key = `${host.file.path} ${type}.${name}`;
@@ -1073,6 +1086,30 @@ function emptyOf({ type, at }: Variable): Value | undefined {
 /** As in `bind(buffer, index++)`. */
 const changeAmongArguments = (name: string, call: Call): Node | undefined =>
   call.arguments.findLast(({ value }) => value.kind === "assignment" && lastName(value.target) === name)?.value;
+
+/** Whether a file has `other.name = …`. That field's default is then only how it starts. */
+const isSetFromOutside = (host: HostFile, name: string): boolean =>
+  host.language !== "python" &&
+  (outlineOf(host).assignmentsTo.get(name) ?? []).some(
+    ({ target }) => target.kind === "member" && !SELF.has(lastName(target.object) ?? ""),
+  );
+
+/** Whether a function sets the variable that it is given for a parameter. */
+const isSetThrough = (routine: Routine, { name, type }: Parameter, given: Node): boolean =>
+  (type?.name === "*" || withoutAddress(given) !== given) && assignedIn(routine).has(name);
+
+/** Whether a call may set a plain variable: by its address, in a closure, or as a function of this file is seen to. */
+function isWrittenBy(name: string, call: Call, host: HostFile): boolean {
+  if (isWrittenThrough(name, call)) return true;
+  if (call.arguments.some(({ value }) => value.kind === "function" && capturesSetBy(value).includes(name))) return true;
+  return (outlineOf(host).routinesNamed.get(lastName(call.callee) ?? "") ?? []).some((routine) =>
+    routine.parameters.some((parameter) => {
+      const given = argumentFor(routine, parameter, call, host);
+      const isPassed = given !== undefined && given !== "unknown" && lastName(withoutAddress(given)) === name;
+      return isPassed && isSetThrough(routine, parameter, given);
+    }),
+  );
+}
 
 /** Whether a call is given the address of a variable, and may write there. */
 const isWrittenThrough = (name: string, { callee, arguments: given }: Call): boolean =>

@@ -102,12 +102,30 @@ export const streamOf = (node: Node): Node =>
 export const withoutAddress = (node: Node): Node =>
   node.kind === "unary" && node.operator === "&" ? node.operand : node;
 
+/** The names that a function assigns to, also through a pointer. */
+export const assignedIn = memoizeWeakly(({ body }: Routine): ReadonlySet<string> => {
+  const names = new Set<string>();
+  walk(body, (node) => {
+    const target = node.kind === "assignment" ? node.target : undefined;
+    const named = target?.kind === "unary" ? target.operand : target;
+    if (named?.kind === "name") names.add(named.name);
+  });
+  return names;
+});
+
+/** The variables from outside a closure that it assigns to. */
+export const capturesSetBy = (closure: Routine): string[] =>
+  [...assignedIn(closure)].filter(
+    (name) => writesOf(closure.body, true).has(name) && !closure.parameters.some((it) => it.name === name),
+  );
+
 /** The variables that a statement may change without assigning to them, as `lines.append(x)` and `fill(lines)` do. */
 function changedBy(node: Node): string[] {
   if (node.kind === "binary") return node.operator === "<<" ? namesIn(streamOf(node)) : [];
   if (node.kind !== "call") return [];
   const object = objectOf(node);
   return [object, ...node.arguments.map(({ value }) => withoutAddress(value))].flatMap((it) => {
+    if (it?.kind === "function") return capturesSetBy(it);
     // Rust's `write!(text, …).unwrap()`.
     if (it === object && it?.kind === "call") return changedBy(it);
     if (it?.kind === "assignment") return namesIn(it.target);

@@ -108,7 +108,11 @@ function read(call: Call, name: string, language: HostLanguage): ApiCall | undef
     (name === "newFunction" && call.callee.kind === "member") ||
     (name === "get_function" && values.length === 2);
   if (isLookup) return { kind: "lookup", name: first, constants: second };
-  if (/^(?:make|new)computepipelinestate/.test(word)) return { kind: "pipeline", from: first };
+  if (/^(?:make|new)computepipelinestate/.test(word)) {
+    // A Swift extension that borrows the name has labels of its own, such as `functionName:`.
+    const isBorrowed = language === "swift" && !/^(?:function|descriptor)$/.test(call.arguments[0]?.label ?? "");
+    return isBorrowed ? undefined : { kind: "pipeline", from: first };
+  }
   const key = values[2];
   if (/^setconstantvalue(?:atindex|withname)?$/.test(word) && key) return { kind: "constant", value: first, key };
   return bindCall(word, values, isMetalRs);

@@ -10,6 +10,7 @@ import type { Frame, Place } from "../values.js";
 import { type ApiCall, apiCall } from "./api.js";
 import type { Follower } from "./follower.js";
 import { runOf } from "./helpers.js";
+import { hasWord, macrosUsing } from "./macros.js";
 import { callsIn } from "./pipelines.js";
 
 export type Step =
@@ -28,7 +29,16 @@ interface Scope {
 
 const SELF = "self";
 const BINDS_NOTHING =
-  /debug|label|log|print|assert|barrier|fence|^use_?(?:resource|heap)|^end_?encoding$|^(?:retain|release|as_ref|clone|unwrap|expect|ok_or\w*|get|Some|Ok|drop)$|sample_?counters|image_?block|stage_?in/i;
+  /^use_?(?:resource|heap)|^end_?encoding$|^(?:retain|release|as_ref|clone|unwrap|expect|ok_or\w*|get|Some|Ok|drop)$|sample_?counters|image_?block|stage_?in/i;
+const TELLS_OR_WAITS = /debug|label|log(?:ger|ging)?\b|print|assert|barrier|fence/;
+const BINDS = /\b(?:bind|encode|dispatch|buffers?|bytes|textures?|args|arguments|params)\b/;
+
+/** By its words, so that `pushDebugGroup` binds nothing, and `bindLogits` and `setDebugBuffer` may. */
+function bindsNothing(name: string): boolean {
+  if (BINDS_NOTHING.test(name)) return true;
+  const words = name.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
+  return TELLS_OR_WAITS.test(words) && !BINDS.test(words);
+}
 
 function spelt(node: Node | undefined): string | undefined {
   const path = node && dottedName(pointee(node));
@@ -39,7 +49,18 @@ const rootOf = (path: string): string => (path.includes(".") ? path.slice(0, pat
 const holds = (outer: string | undefined, path: string): outer is string =>
   outer !== undefined && path.startsWith(outer) && (path.length === outer.length || path[outer.length] === ".");
 
-const mayUse = (node: Node, root: string): boolean => root === SELF || textOf(node.at).includes(root);
+function mayUse({ at }: Node, root: string): boolean {
+  if (root === SELF) return true;
+  const text = textOf(at);
+  return text.includes(root) || macrosUsing(at.file, root).some((name) => text.includes(name));
+}
+
+/** A macro is not expanded. It has the encoder if its definition names it, or arguments that are no expressions do. */
+function isMacroWith(node: Node, root: string): boolean {
+  const name = lastName(node.kind === "call" ? node.callee : node) ?? "";
+  if (macrosUsing(node.at.file, root).includes(name)) return true;
+  return node.kind === "call" && node.form === "macro" && !bindsNothing(name) && hasWord(textOf(node.at), root);
+}
 
 const users = memoizeWeakly((nodes: readonly Node[]) =>
   memoize((root: string): readonly Node[] => nodes.filter((node) => mayUse(node, root))),
@@ -112,6 +133,8 @@ export class EncoderHistory {
   private *within(node: Node, scope: Scope): Generator<Step> {
     const root = rootOf(scope.encoder);
     if (!mayUse(node, root)) return;
+    if ((node.kind === "call" || node.kind === "name") && !this.isAfterPipeline && isMacroWith(node, root))
+      yield { kind: "lost", isAnywhere: false };
     switch (node.kind) {
       case "block":
         if (!usersIn(node, scope).some((it) => declaredBy(it).includes(root)))
@@ -136,6 +159,8 @@ export class EncoderHistory {
           node.kind === "variable" ? namesIn(node.target).includes(root) : holds(spelt(node.target), scope.encoder);
         if (isSet) yield* this.fromValue(node, node.value, scope);
         else if (holds(spelt(node.value), scope.encoder)) yield { kind: "lost", isAnywhere: true };
+        else if (node.target.kind === "index" && holds(spelt(node.target.object), scope.encoder))
+          yield { kind: "lost", isAnywhere: false };
         else if (node.value) yield* this.within(node.value, scope);
         return;
       }
@@ -144,6 +169,11 @@ export class EncoderHistory {
         return;
       case "call":
         yield* this.inCall(node, scope);
+        return;
+      case "list":
+        if (node.items.some(({ value }) => holds(spelt(value), scope.encoder)))
+          yield { kind: "lost", isAnywhere: true };
+        yield* this.inTurn(childrenOf(node), scope);
         return;
       case "other":
         // Swift's `defer` runs later, and its `catch` seldom.
@@ -184,7 +214,7 @@ export class EncoderHistory {
     if (api) yield { kind: "call", api, node: call, frame, isCertain };
     const passed = call.arguments.find(({ value }) => holds(spelt(value), encoder))?.value;
     const isHanded = passed !== undefined || holds(receiver, encoder);
-    if (!api && isHanded && !BINDS_NOTHING.test(lastName(call.callee) ?? "")) {
+    if (!api && isHanded && !bindsNothing(lastName(call.callee) ?? "")) {
       const run = runOf(this.follower, { node: call, frame });
       const routine = run?.routine;
       const parameter = routine?.parameters.find(

@@ -25,7 +25,7 @@ const MAKES_SIZE = /(?:^|\.)(?:MTLSize(?:Make|\.new|\.init)?|MTL\.Size(?:\.Make)
 const MEASURES = wordSet("sizeof size_of size_of_val");
 const ROUNDS = wordSet("min MIN div_ceil next_multiple_of next_power_of_two");
 const EXECUTION_WIDTH = /^thread_?[eE]xecution_?[wW]idth$/;
-const PIPELINE_LIMIT = /^max_?[tT]otal_?[tT]hreads_?[pP]er_?[tT]hreadgroup$/;
+export const PIPELINE_LIMIT = /^max_?[tT]otal_?[tT]hreads_?[pP]er_?[tT]hreadgroup$/;
 const PIPELINE_TYPE = /ComputePipeline|pipeline|MTL\.?Function$|^Function$/;
 
 const mentions = (type: HostType, name: RegExp): boolean =>

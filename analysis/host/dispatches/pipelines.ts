@@ -35,6 +35,7 @@ export interface PipelineOrigin {
 const MOST_STEPS = 40;
 const WRAPS =
   /^(?:get|get_mut|lock|read|borrow|as_ref|as_deref|deref|retain|autorelease|to_owned|TransferPtr|RetainPtr|new|from|from_str|unwrap_or_else|with_context|take)$/;
+const GETS_FUNCTION = /^compute_?[fF]unction$/;
 const MAY_BE_NAME = /"|name|kernel|function|key/i;
 export const MAY_LOOK_UP = /pipeline|function|pso|kernel|shader|compile|load|make|build|state/i;
 
@@ -136,6 +137,8 @@ export class PipelineTracer {
     if (api?.kind === "pipeline") return this.originOf({ node: functionOf(api.from, frame), frame });
     if (api) return this.lookupIn(place);
     const [name = "", object, first] = [lastName(call.callee), objectOf(call), call.arguments[0]?.value];
+    const described = object && !first && GETS_FUNCTION.test(name) ? functionOf(object, frame) : object;
+    if (described && described !== object) return this.originOf({ node: described, frame });
     if (WRAPS.test(name) && (name !== "new" || /^(?:Arc|Rc|Box)$/.test(lastName(object) ?? ""))) {
       if (first && /^get/.test(name)) return this.named({ node: first, frame });
       const inner = first && first.kind !== "function" ? first : object;

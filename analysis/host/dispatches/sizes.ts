@@ -1,17 +1,18 @@
 // The threadgroup and the grid of a dispatch.
+import { memoizeWeakly } from "../../../core/memo.js";
 import { type Span, textOf } from "../../../core/source.js";
 import type { Call, Node } from "../../../grammars/host/syntax.js";
-import { lastName, objectOf } from "../../../grammars/host/walk.js";
+import { lastName, objectOf, walk } from "../../../grammars/host/walk.js";
 import { type Frame, keyOf, numberOf, type Place, type Value } from "../values.js";
 import type { DispatchCall } from "./api.js";
-import type { Follower } from "./follower.js";
+import { type Follower, PIPELINE_LIMIT } from "./follower.js";
 
 export interface Sizes {
   /** The sides that the host asks for. */
   readonly group: readonly (number | undefined)[];
   /** Where the threadgroup's size is written. */
   readonly groupAt: Span;
-  /** The host lowers the size to the pipeline's limit, if that is less. */
+  /** The host lowers the size to the pipeline's limit, or tests it against that. */
   readonly isCapped: boolean;
   readonly unit: DispatchCall["unit"];
   readonly grid: readonly (number | undefined)[];
@@ -49,6 +50,31 @@ function isRoundedUp(follower: Follower, groups: Value | undefined, side: Value 
     : added !== undefined && number(added) === (numberOf(side) ?? 0) - 1;
 }
 
+/** Each side of a comparison that decides whether some code runs. */
+const testedIn = memoizeWeakly((root: Node): readonly Node[] => {
+  const sides: Node[] = [];
+  walk(root, (node) => {
+    const condition = node.kind === "if" || node.kind === "loop" ? node.condition : undefined;
+    if (condition)
+      walk(
+        condition,
+        (it) => void (it.kind === "binary" && /^[<>]=?$/.test(it.operator) && sides.push(it.left, it.right)),
+      );
+  });
+  return sides;
+});
+
+/** Whether a function compares something with the most threads that a threadgroup can have, as one that tries sizes does. */
+function testsLimit(follower: Follower, frame: Frame): boolean {
+  return testedIn(frame.routine ?? frame.host.root).some((side) => {
+    let found = false;
+    walk(follower.initialValueOf({ node: side, frame })?.node ?? side, (it) => {
+      found ||= PIPELINE_LIMIT.test(lastName(it) ?? "");
+    });
+    return found;
+  });
+}
+
 export function sizesOf(
   follower: Follower,
   { unit, grid, group }: DispatchCall,
@@ -69,7 +95,7 @@ export function sizesOf(
   return {
     group: [0, 1, 2].map((axis) => numberOf(sides[axis])),
     groupAt: isWrittenHere ? made.node.at : site === node ? group.at : site.at,
-    isCapped,
+    isCapped: isCapped || runs.some((run) => testsLimit(follower, run)),
     unit,
     grid: [0, 1, 2].map((axis) => numberOf(extents[axis])),
     roundedUp: extents.map((extent, axis) =>

@@ -4,20 +4,10 @@ import { memoize, memoizeWeakly } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import type { Table } from "../../gpu.js";
 import { FUNCTION_CONSTANT } from "../kernels/function-constants.js";
-import {
-  bodyOf,
-  constantOf,
-  type FunctionInstance,
-  isIndirect,
-  type LocalVariable,
-  lambdaBodyOf,
-  type Type,
-  type TypedExpression,
-  type TypedNode,
-  walkTyped,
-} from "../sema/index.js";
+import { bodyOf, type FunctionInstance, type Type } from "../sema/index.js";
 import { mentionsOf } from "../units/mentions.js";
 import { type Indices, indicesOf } from "./indices.js";
+import { testsForNull, unusedIn } from "./usage.js";
 
 export interface Slot {
   readonly name: string;
@@ -33,63 +23,6 @@ export interface Slot {
 
 export interface Signature extends Pick<Indices, "lacks"> {
   readonly slots: readonly Slot[];
-}
-
-const MOST_CALLS = 4;
-
-function mayName(expression: TypedExpression, variables: ReadonlySet<LocalVariable>): boolean {
-  let isFound = false;
-  walkTyped(expression, (node) => {
-    isFound ||= node.kind === "function" || (node.kind === "local" && variables.has(node.variable));
-    return !isFound;
-  });
-  return isFound;
-}
-
-/** The compiler drops an argument that no live code uses. `mayBeCut` says that function constants can remove branches. */
-function unusedIn(instance: FunctionInstance, mayBeCut: boolean, depth = 0): ReadonlySet<LocalVariable> {
-  const unused = new Set(bodyOf(instance)?.parameters);
-  const visit = (node: TypedNode, parent: TypedNode | undefined): boolean => {
-    if (unused.size === 0) return false;
-    if (node.kind === "local") unused.delete(node.variable);
-    else if (node.kind === "convert" && node.type.kind === "void") return false;
-    else if (node.kind === "function") walkTyped(lambdaBodyOf(node.type)?.block, visit);
-    else if (node.kind === "if" || node.kind === "conditional") {
-      const truth = constantOf(node.condition);
-      if (truth === undefined && !mayBeCut) return true;
-      walkTyped(truth === undefined ? node.condition : truth ? node.whenTrue : node.whenFalse, visit, node);
-      return false;
-    } else if (node.kind === "call") {
-      if (depth >= MOST_CALLS || !node.arguments.some((argument) => mayName(argument, unused))) return false;
-      const inner = unusedIn(node.callee, mayBeCut, depth + 1);
-      for (const [at, parameter] of (bodyOf(node.callee)?.parameters ?? []).entries())
-        if (!inner.has(parameter)) walkTyped(node.arguments[at], visit, node);
-      return false;
-    } else if (node.kind === "declarations" && mayBeCut) return node.variables.every(({ type }) => !isIndirect(type));
-    return (
-      node.kind !== "unresolved" &&
-      !(mayBeCut && (node.kind === "switch" || (node.kind === "binary" && parent?.kind === "if")))
-    );
-  };
-  walkTyped(bodyOf(instance)?.block, visit);
-  return unused;
-}
-
-/** A kernel that asks whether a pointer is null expects a host that leaves it out. */
-function testsForNull(instance: FunctionInstance, name: string): boolean {
-  let isTested = false;
-  const isPointer = (node: TypedExpression): boolean =>
-    node.kind === "convert"
-      ? isPointer(node.operand)
-      : node.kind === "local" && node.variable.declaration.name === name && node.type.kind === "pointer";
-  walkTyped(bodyOf(instance)?.block, (node) => {
-    if (node.kind === "if" || node.kind === "conditional") isTested ||= isPointer(node.condition);
-    else if (node.kind === "unary" && node.operator === "!") isTested ||= isPointer(node.operand);
-    else if (node.kind === "binary" && /^(?:[=!]=|&&)$/.test(node.operator))
-      isTested ||= [node.left, node.right].some(isPointer);
-    return !isTested;
-  });
-  return isTested;
 }
 
 export const signatureOf = memoizeWeakly((instance: FunctionInstance): Signature => {

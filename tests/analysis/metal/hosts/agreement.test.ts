@@ -73,6 +73,127 @@ test.each([
   expect(await reports({ "a.swift": swift(body), "k.metal": SCALE })).toEqual([]);
 });
 
+const objc = (body: string, before = "") => `#import <Metal/Metal.h>
+${before}
+void go(id<MTLLibrary> library, id<MTLCommandBuffer> work) {
+  id<MTLComputeCommandEncoder> e = [work computeCommandEncoder];
+  [e setComputePipelineState:[gpu newComputePipelineStateWithFunction:[library newFunctionWithName:@"scale"] error:nil]];
+  [e setBuffer:v offset:0 atIndex:0];
+  ${body}
+  [e dispatchThreads:grid threadsPerThreadgroup:MTLSizeMake(64, 1, 1)];
+}`;
+
+const rust = (body: string, before = "") => `use metal::*;
+${before}
+fn go(d: &Device, l: &Library, c: &CommandBufferRef) {
+  let e = c.new_compute_command_encoder();
+  let f = l.get_function("scale", None).unwrap();
+  e.set_compute_pipeline_state(&d.new_compute_pipeline_state_with_function(&f).unwrap());
+  e.set_buffer(0, Some(&v), 0);
+  ${body}
+  e.dispatch_threads(grid, MTLSize::new(64, 1, 1));
+}`;
+
+describe("a binding is not missed", () => {
+  const PUT = "void put(id<MTLComputeCommandEncoder> e, int& at, id b) { [e setBuffer:b offset:0 atIndex:at++]; }";
+  const SET = "fn set_next(e: &Encoder, at: &mut u64, b: &Buffer) { e.set_buffer(*at, Some(b), 0); *at += 1; }";
+  const EACH = "for (at, b) in all.iter().enumerate() { e.set_buffer(at as u64, Some(b), 0); }";
+  test.each([
+    ["in a helper for logits", "a.swift", swift("addLogits(encoder, by)")],
+    ["in a helper for a debug buffer", "a.swift", swift("encoder.setDebugBuffer(by)")],
+    ["in a subscript", "a.swift", swift("encoder[1] = by")],
+    ["on an encoder in a list", "a.swift", swift("let all = [encoder]; finish(all)")],
+    ["in a C macro", "a.mm", objc("PUT(by, 1);", "#define PUT(x, at) \\\n [e setBytes:&x length:4 atIndex:at]")],
+    ["in a C macro without arguments", "a.mm", objc("PUT;", "#define PUT [e setBytes:&by length:4 atIndex:1]")],
+    ["in a Rust macro", "a.rs", rust("macro_rules! put { ($at:expr) => { e.set_buffer($at, by, 0) } }\nput!(1);")],
+    ["in a message", "a.rs", rust("let () = msg_send![e, setBuffer: by offset: 0 atIndex: 1];")],
+    ["where a helper counts by reference", "a.mm", objc("int at = 0; put(e, at, v); put(e, at, by);", PUT)],
+    [
+      "where a helper skips one",
+      "a.mm",
+      objc("int at = 0; skip(at); [e setBuffer:by offset:0 atIndex:at];", "void skip(int& n) { ++n; }"),
+    ],
+    ["where a setter counts", "a.rs", rust("let mut at = 0; set_next(e, &mut at, v); set_next(e, &mut at, by);", SET)],
+    [
+      "where a closure counts",
+      "a.swift",
+      swift("var at = 0; all.forEach { encoder.setBuffer($0, offset: 0, index: at); at += 1 }"),
+    ],
+    [
+      "after a closure has counted",
+      "a.swift",
+      swift("var at = 0; all.forEach { _ in at += 1 }; encoder.setBuffer(by, offset: 0, index: at)"),
+    ],
+    ["in a list that was lent out", "a.rs", rust(`let mut all = vec![&v]; fill(&mut all); ${EACH}`)],
+  ])("%s", async (_, name, host) => {
+    expect(await reports({ [name]: host, "k.metal": SCALE })).toEqual([]);
+  });
+
+  test.each([
+    ["a.swift", swift('encoder.pushDebugGroup("x"); os_log("%@", encoder); encoder.memoryBarrier(scope: .buffers)')],
+    ["a.mm", objc("NOTE(1);", '#define NOTE(e) printf("%d", e)')],
+    ["a.rs", rust('println!("{:?}", e);')],
+  ])("and none is made up for what only tells or waits, in %s", async (name, host) => {
+    expect(await reports({ [name]: host, "k.metal": SCALE })).toEqual([expect.stringContaining("unbound")]);
+  });
+});
+
+describe("with function constants, an argument", () => {
+  const shader = (body: string) =>
+    metal(`constant bool ON [[function_constant(0)]];
+constant uint N [[function_constant(1)]];
+float times(float x, float by, bool isOn) { if (!isOn) return x; return x * by; }
+kernel void scale(device float* v, constant float& by, uint i [[thread_position_in_grid]]) { v[i] += ON; ${body} }`);
+  test.each([
+    "v[i] = (ON && by > 0) ? 1 : 2;",
+    "bool isLarge = ON && by > 1; v[i] = isLarge;",
+    "float copy = by; if (ON) v[i] *= copy;",
+    "if (!ON) return; v[i] *= by;",
+    "for (uint j = 0; j < 4; j++) { if (!ON) continue; v[j] *= by; }",
+    "v[i] = times(v[i], by, ON);",
+  ])("may be left out for %s", async (body) => {
+    expect(await reports({ "a.swift": swift(""), "k.metal": shader(body) })).toEqual([]);
+  });
+  test.each([
+    "if (i >= N) return; float copy = by; v[i] *= copy;",
+    "for (uint j = 0; j < N; j++) v[j] *= by;",
+    "v[i] = times(v[i], by, i > 0);",
+  ])("is needed for %s", async (body) => {
+    expect(await reports({ "a.swift": swift(""), "k.metal": shader(body) })).toEqual([
+      "host-binding unbound a.swift:7",
+    ]);
+  });
+});
+
+test.each([
+  [
+    "a descriptor's own function",
+    "a.rs",
+    rust("")
+      .replace("e.set_compute_pipeline_state(", "let p = Descriptor::new(); p.set_compute_function(Some(&f));\n$&")
+      .replace("function(&f)", "function(p.compute_function().unwrap())"),
+  ],
+  [
+    "an extension with the name of Metal's method",
+    "a.swift",
+    `${swift("").replace(/\(function: .*!\)\)/, '(named: "scale"))')}extension MTLDevice {
+  func makeComputePipelineState(named name: String) throws -> MTLComputePipelineState {
+    try makeComputePipelineState(function: library.makeFunction(name: name)!) } }`,
+  ],
+  [
+    "a field that starts as nil, and is set from outside",
+    "a.mm",
+    objc(
+      "",
+      `struct State { id<MTLComputePipelineState> pipeline = nil; };
+State* start() { auto* made = new State();
+  made->pipeline = [gpu newComputePipelineStateWithFunction:[library newFunctionWithName:@"scale"] error:nil]; return made; }`,
+    ).replace(/\[e setComputePipelineState:.*/, "State* state = start(); [e setComputePipelineState:state->pipeline];"),
+  ],
+])("a pipeline is followed through %s", async (_, name, host) => {
+  expect(await reports({ [name]: host, "k.metal": SCALE })).toEqual([expect.stringContaining("unbound")]);
+});
+
 test("on an encoder from elsewhere, a gap counts only beside a binding that goes nowhere", async () => {
   const host = (body: string) => swift(body).replace("commands.makeComputeCommandEncoder()!", "shared.encoder");
   expect(await reports({ "a.swift": host(""), "k.metal": SCALE })).toEqual([]);
@@ -177,6 +298,13 @@ test.each([
   ["encoder.setThreadgroupMemoryLength(65536, index: 0)", "64", "pastMemory a.swift:6"],
 ])("a launch is refused with no kernel in sight: %s %s", async (body, threads, wanted) => {
   expect(await reports({ "a.swift": swift(body, "scale", threads) })).toEqual([`host-launch ${wanted}`]);
+});
+
+test.each([
+  "guard side <= pipeline.maxTotalThreadsPerThreadgroup else { return }",
+  "let most = pipeline.maxTotalThreadsPerThreadgroup; if side > most { return }",
+])("a size is not refused where the host tests it: %s", async (body) => {
+  expect(await reports({ "a.swift": swift(`let side = 2048; ${body}`, "scale", "side") })).toEqual([]);
 });
 
 describe("the race analysis", () => {
