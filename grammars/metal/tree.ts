@@ -189,8 +189,15 @@ export interface ListExpression extends Node {
   readonly designators?: readonly (string | undefined)[];
 }
 
+/** `[=, &sum]` copies by default, except for `sum`. `[&, step]` and `[step]` copy only `step`. */
+export interface Captures {
+  readonly copiesByDefault: boolean;
+  readonly exceptions: readonly string[];
+}
+
 export interface LambdaExpression extends Node {
   readonly kind: "lambda";
+  readonly captures?: Captures;
   readonly parameters: readonly Parameter[];
   /** The type after `->`. */
   readonly returns?: TypeSyntax;

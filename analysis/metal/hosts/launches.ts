@@ -7,6 +7,7 @@ import type { Span } from "../../../core/source.js";
 import type { Item, TranslationUnit } from "../../../grammars/metal/unit.js";
 import type { Encoding } from "../../host/dispatches/index.js";
 import { functionConstantsIn } from "../kernels/function-constants.js";
+import { bufferKey, functionConstantKey } from "../kernels/value-keys.js";
 import { isIndirect, sizeOf } from "../sema/index.js";
 import { bindingsAt } from "./binding-faults.js";
 import { exportedNameOf, instanceOf } from "./library.js";
@@ -58,7 +59,7 @@ export function launchOf({ encoding, kernel, isOneOfSeveral, dispatch }: Link): 
   const memory = new Map<string, MemoryLength>();
   for (const [key, value] of encoding.constants) {
     const name = functionConstantsOf(kernel.unit).get(key);
-    if (name) values.set(`const ${name}`, value);
+    if (name) values.set(functionConstantKey(name), value);
   }
   const entry = instanceOf(kernel);
   for (const slot of entry ? signatureOf(entry.instance).slots : []) {
@@ -68,7 +69,7 @@ export function launchOf({ encoding, kernel, isOneOfSeveral, dispatch }: Link): 
     // Bytes of another size are not read as they were written.
     const fits = isIndirect(slot.type) && binding?.length === sizeOf(slot.type.to);
     for (const [offset, value] of (fits && binding?.integers) || [])
-      if (value >= 0 && value <= LARGEST_ARGUMENT) values.set(`${slot.name}+${offset}`, value);
+      if (value >= 0 && value <= LARGEST_ARGUMENT) values.set(bufferKey(slot.name, offset), value);
   }
   const isChosen =
     (encoding.isStored || (dispatch.isConditional && encoding.guesses > 0)) &&

@@ -4,6 +4,7 @@ import { applyToThreads, sameLanes } from "./lane-arithmetic.js";
 import { Column, joinInputs, mix } from "./lanes.js";
 import {
   ANY,
+  combine,
   exact,
   type Fuzz,
   inputsOf,
@@ -105,8 +106,31 @@ function fuzzyBinary(operator: Operator, type: ScalarType, left: Num, right: Num
   return unknownNumber(type, { inputs, taint, id }, isConstant(fixed) ? rangeAfter(operator, loose, fixed.value) : ANY);
 }
 
+const magnitudeOf = (number: Num): number => Math.max(-number.low, number.high);
+
+/** A double holds 53 bits, so the low ones of a 64-bit hash or packed key are lost. */
+function losesBits(operator: Operator, type: ScalarType, left: Num, right: Num): boolean {
+  if (
+    type.isFloat ||
+    left.type.isFloat ||
+    givesTruth(operator) ||
+    operator === Operator.Min ||
+    operator === Operator.Max
+  )
+    return false;
+  const first = magnitudeOf(left);
+  const second = magnitudeOf(right);
+  if (operator === Operator.Multiply) return first * second > Number.MAX_SAFE_INTEGER;
+  if (operator === Operator.ShiftLeft) return first * 2 ** (second & 63) > Number.MAX_SAFE_INTEGER;
+  const divides = operator === Operator.Divide || operator === Operator.Remainder || operator === Operator.ShiftRight;
+  // The upper half of `ulong` is held as negative numbers.
+  return first + second > Number.MAX_SAFE_INTEGER || (divides && !type.isSigned && left.high < 0);
+}
+
 function computeIn(operator: Operator, type: ScalarType, left: Num, right: Num): Num {
   const taint = left.taint | right.taint;
+  if ((type.size === 8 || left.type.size === 8) && losesBits(operator, type, left, right))
+    return unknownNumber(type, marked(combine(left, right), Taint.Opaque, operator));
   const result = givesTruth(operator) ? SCALARS.bool : type;
   const term = termOf(operator, type, left, right);
   if (left.lanes || right.lanes) {

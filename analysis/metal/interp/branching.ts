@@ -4,6 +4,7 @@ import type { Node } from "../../../grammars/metal/tree.js";
 import { Operator, SCALARS } from "../sema/index.js";
 import { isConstant, isTrue, negated } from "./arithmetic.js";
 import type { Branch, Doubt } from "./events.js";
+import { noteBranch } from "./induction.js";
 import { columnOf } from "./lane-arithmetic.js";
 import { Column } from "./lanes.js";
 import type { JumpTarget, Machine } from "./machine.js";
@@ -148,6 +149,8 @@ export function runFork(machine: Machine, fork: Fork): Mask {
   const { mask: entry, control } = machine;
   const sides = divide(machine, fork.condition, fork.at);
   reportBranch(machine, fork, sides);
+  noteBranch(machine, fork.node, fork.condition, fork.arms[0]);
+  noteBranch(machine, fork.node, fork.condition, fork.arms[1]);
   machine.control |= controlOf(fork.condition) | choiceOf(fork.condition);
   const isDoubtful = fork.condition.fuzz && !sides.yes.isEmpty && !sides.no.isEmpty;
   const after = (isDoubtful ? takeBothArms : takeOwnArms)(machine, fork, sides);

@@ -10,6 +10,7 @@ import {
   fieldDefault,
   type GlobalVariable,
   isVariadic,
+  isWritableReference,
   LIST,
   type LocalVariable,
   OPERATORS,
@@ -42,6 +43,8 @@ import {
 } from "../sema/index.js";
 import { binary, binaryIn, convertNumber, isConstant, ONE, ZERO } from "./arithmetic.js";
 import { choiceOf, controlOf, divide, doubtJump, reportBranch, runFork, settle } from "./branching.js";
+import { settleField } from "./fields.js";
+import { noteAssignment, noteBranch } from "./induction.js";
 import { endsInJump, Jump, jumpsOutOf } from "./jumps.js";
 import { hashText } from "./lanes.js";
 import { callLibrary, valueOfConstant } from "./library.js";
@@ -49,11 +52,22 @@ import { LoopProgress } from "./loop-progress.js";
 import { type Frame, type JumpTarget, type Machine, placeOf } from "./machine.js";
 import { type Mask, NOBODY } from "./mask.js";
 import { choiceBy, mergeValues } from "./merging.js";
-import { arrayOf, bind, fieldOf, holding, inPlace, suppliedValue, threadgroupVariable, vectorOf } from "./objects.js";
+import {
+  arrayOf,
+  bind,
+  closureOf,
+  eitherPlace,
+  fieldOf,
+  holding,
+  inPlace,
+  suppliedValue,
+  threadgroupVariable,
+  vectorOf,
+} from "./objects.js";
 import { componentsOf, convert, operate, reinterpret, toNumber } from "./operations.js";
 import { addressOf, dereference, load, MAX_TRACKED_PARTS, offsetPlace, partOfPlace, store } from "./places.js";
 import { runOrSkipCall, runOrSkipLoop } from "./shortcuts.js";
-import { callUnresolved, callUnseen, unknownMember } from "./unseen.js";
+import { callUnresolved, callUnseen, callWithoutBody, runUnseen, unknownMember } from "./unseen.js";
 import { dropUnusedCells } from "./unused-arguments.js";
 import {
   aggregate,
@@ -122,7 +136,7 @@ function evaluate(machine: Machine, expression: TypedExpression): Result {
     case "aggregate":
       return evaluateAggregate(machine, expression);
     case "function":
-      return { kind: "closure", type: expression.type, frame: machine.frame };
+      return closureOf(machine, expression.type, expression.span);
     case "unresolved":
       return evaluateUnresolved(machine, expression);
   }
@@ -186,7 +200,7 @@ function evaluateLogical(machine: Machine, expression: TypedBinary, operator: Op
 
 function evaluateUnary(machine: Machine, { operator, operand, type, span }: TypedUnary): Result {
   if (operator === "&") {
-    const object = evaluate(machine, operand);
+    const object = evaluateTarget(machine, operand);
     return isPlace(object) ? addressOf(object) : opaque(provenanceOf(object));
   }
   const value = evaluateValue(machine, operand);
@@ -218,6 +232,30 @@ function evaluateConditional(machine: Machine, expression: TypedConditional): Re
   }
   return mergeValues(first, second, condition.fuzz ? condition : choiceBy(takers.flags, taint)) ?? first;
 }
+
+/** As `evaluate`, for an object that may be written: `=`, `++` and `?:` then give a place, and do not read it. */
+function evaluateTarget(machine: Machine, expression: TypedExpression): Result {
+  if (expression.kind === "assign") return evaluateAssignment(machine, expression, true);
+  if (expression.kind === "update") return evaluateUpdate(machine, expression, true);
+  if (expression.kind !== "conditional" || !expression.lvalue) return evaluate(machine, expression);
+  const at = expression.condition.span;
+  const condition = settle(machine, evaluateNumber(machine, expression.condition), at);
+  const arms = [expression.whenTrue, expression.whenFalse] as const;
+  const results: (Result | undefined)[] = [];
+  const take = (arm: 0 | 1) => (): void => {
+    results[arm] = evaluateTarget(machine, arms[arm]);
+  };
+  const node = expression.syntax;
+  const takers = runFork(machine, { node, at, arms, condition, whenTrue: take(0), whenFalse: take(1) });
+  const [first, second] = results;
+  if (!first || !second) return first ?? second ?? opaque(condition);
+  const choice = condition.fuzz ? condition : choiceBy(takers.flags, condition.taint & UNCERTAIN);
+  return eitherPlace(machine, first, second, choice, expression.span);
+}
+
+/** What something of this type is started from. */
+const evaluateFor = (machine: Machine, type: Type | undefined, expression: TypedExpression): Result =>
+  isWritableReference(type) ? evaluateTarget(machine, expression) : evaluate(machine, expression);
 
 function evaluateConversion(machine: Machine, { operand, type, lvalue, span, isImplicit }: TypedConversion): Result {
   if (isImplicit) machine.steps--;
@@ -260,29 +298,33 @@ function assign(machine: Machine, target: Result, operator: Operator | undefined
   return value;
 }
 
-function evaluateAssignment(machine: Machine, expression: TypedAssignment): Result {
+function evaluateAssignment(machine: Machine, expression: TypedAssignment, wantsPlace = false): Result {
   const { target } = expression;
   const operator = expression.operator && OPERATORS[expression.operator];
   const operand = evaluateValue(machine, expression.value);
   if (target.kind !== "swizzle" || target.components.length === 1) {
-    return assign(machine, evaluate(machine, target), operator, operand, target.span);
+    const object = evaluateTarget(machine, target);
+    const value = assign(machine, object, operator, operand, target.span);
+    noteAssignment(machine, expression, object, value);
+    return wantsPlace ? object : value;
   }
   const object = inPlace(machine, evaluate(machine, target.object), target.object.type);
   const vector = convert(machine, operand, target.type, expression.span);
   for (const [index, part] of componentsOf(machine, vector, target.components.length, expression.span).entries()) {
     assign(machine, partOfPlace(object, integer(target.components[index] ?? 0)), operator, part, target.span);
   }
+  noteAssignment(machine, expression, object, vector);
   return vector;
 }
 
-function evaluateUpdate(machine: Machine, { operand, operator, prefix }: TypedUpdate): Result {
-  const target = evaluate(machine, operand);
+function evaluateUpdate(machine: Machine, { operand, operator, prefix }: TypedUpdate, wantsPlace = false): Result {
+  const target = evaluateTarget(machine, operand);
   const at = operand.span;
   const old = load(machine, target, at);
   const stepped = operate(machine, operator === "++" ? Operator.Add : Operator.Subtract, old, ONE, target.type, at);
   const value = convert(machine, stepped, target.type, at);
   store(machine, target, value, at, ONE);
-  return prefix ? value : old;
+  return prefix ? (wantsPlace ? target : value) : old;
 }
 
 function evaluateUnresolved(machine: Machine, expression: TypedUnresolved): Result {
@@ -301,7 +343,7 @@ function evaluateUnresolved(machine: Machine, expression: TypedUnresolved): Resu
 function valueFor(machine: Machine, type: Type, expression: TypedExpression): Value {
   const { span } = expression;
   if (type.kind !== "reference") return convert(machine, evaluateValue(machine, expression), type, span);
-  return { ...addressOf(bind(machine, type, evaluate(machine, expression), span)), type };
+  return { ...addressOf(bind(machine, type, evaluateFor(machine, type, expression), span)), type };
 }
 
 function defaultOf(machine: Machine, self: Place, field: Field): Value | undefined {
@@ -318,7 +360,10 @@ function fillStruct(machine: Machine, type: StructType, elements: TypedAggregate
   const parts: (Value | undefined)[] = [];
   for (const field of type.fields()) {
     const element = elements[field.index];
-    parts.push(element ? valueFor(machine, field.type, element) : defaultOf(machine, self, field));
+    const value = element ? valueFor(machine, field.type, element) : defaultOf(machine, self, field);
+    // Another member of its union may have set it.
+    parts[field.index] = value ?? parts[field.index];
+    if (value) settleField(type, parts, field);
     self.slot.value = aggregate(type, [...parts]);
   }
   return self.slot.value ?? aggregate(type, parts);
@@ -359,13 +404,14 @@ function initializeMembers(machine: Machine, self: Place, type: StructType, { in
 
 const startAs = (machine: Machine, type: Type, initializer: TypedExpression | undefined): Place =>
   initializer
-    ? bind(machine, type, evaluate(machine, initializer), initializer.span)
+    ? bind(machine, type, evaluateFor(machine, type, initializer), initializer.span)
     : holding(machine, type, undefined);
 
 function declare(machine: Machine, variable: LocalVariable): void {
   const { type, space, initializer, index } = variable;
   const place = space === "threadgroup" ? threadgroupVariable(machine, variable) : startAs(machine, type, initializer);
   machine.frame.places[index] = place;
+  if (type.kind === "struct" && type.hasDestructorCode()) machine.toDestroy.push(variable.at);
 }
 
 function createGlobal(machine: Machine, variable: GlobalVariable): Place {
@@ -451,11 +497,10 @@ function evaluateCall(machine: Machine, call: TypedCall): Result {
   const { callee, span: at, type } = call;
   const { declaration, memberOf } = callee;
   const object = call.object && evaluate(machine, call.object);
-  const operands = evaluateAll(machine, call.arguments);
+  const operands = call.arguments.map((argument, at) => evaluateFor(machine, callee.parameters[at]?.type, argument));
   dropUnusedCells(declaration, operands);
   const body = runnableBody(machine, callee);
-  if (!body)
-    return callUnseen(machine, declaration.name, operands, at, !declaration.body && !callee.scope.struct, type);
+  if (!body) return callWithoutBody(machine, call, operands);
   const places = bindParameters(machine, body, operands, (index) => call.arguments[index]?.span ?? at);
   if (object && call.object?.type.kind === "function") {
     const closure = load(machine, object, at);
@@ -502,7 +547,7 @@ function run(machine: Machine, statement: TypedStatement): void {
         declare(machine, statement.variables[at] as LocalVariable);
       break;
     case "block":
-      runAll(machine, statement.statements);
+      runBlock(machine, statement.statements);
       break;
     case "if":
       runIf(machine, statement);
@@ -526,9 +571,7 @@ function run(machine: Machine, statement: TypedStatement): void {
       jump(machine, machine.continueTarget);
       break;
     case "other-statement":
-      machine.observer.gap(statement.syntax.span, "a statement is not modelled", statement.what);
-      machine.observer.assumeBarrier();
-      machine.observer.lose(undefined);
+      runUnseen(machine, statement.syntax.span, "a statement is not modelled", statement.what);
       break;
   }
   machine.leave();
@@ -537,6 +580,13 @@ function run(machine: Machine, statement: TypedStatement): void {
 function runAll(machine: Machine, statements: readonly TypedStatement[]): void {
   for (let at = 0; at < statements.length && !machine.mask.isEmpty; at++)
     run(machine, statements[at] as TypedStatement);
+}
+
+function runBlock(machine: Machine, statements: readonly TypedStatement[]): void {
+  const { toDestroy } = machine;
+  const outer = toDestroy.length;
+  runAll(machine, statements);
+  while (toDestroy.length > outer) runUnseen(machine, toDestroy.pop() as Span, "a destructor is not run");
 }
 
 function jump(machine: Machine, target: JumpTarget | undefined): void {
@@ -596,6 +646,7 @@ function threadsByCase(machine: Machine, statement: TypedSwitch, target: JumpTar
     const condition = settle(machine, binary(Operator.Equal, subject, evaluateNumber(machine, branch.value)), at);
     const sides = divide(machine, condition, at);
     reportBranch(machine, { node: branch.syntax, arms: [branch.body, undefined], condition }, sides);
+    noteBranch(machine, branch.syntax, condition, statement);
     machine.control |= controlOf(condition) | choiceOf(condition);
     // Any thread may take any case, so the cases run one after the other, and none of them is evidence.
     if (condition.fuzz) doubtJump(machine, target, condition.tainted(Taint.Opaque), at);
@@ -628,7 +679,9 @@ function inLoop(machine: Machine, passes: (target: JumpTarget) => void): void {
   const target: JumpTarget = { entry, left: NOBODY };
   machine.breakTarget = target;
   machine.exitTests = [];
+  machine.openLoops++;
   passes(target);
+  machine.openLoops--;
   machine.mask = entry.rejoin(machine.mask, target.left);
   machine.arriveAt(target);
   machine.breakTarget = breakTarget;

@@ -3,6 +3,7 @@ import type { Span } from "../../../core/source.js";
 import type { Node } from "../../../grammars/metal/tree.js";
 import { isComparison, Operator, SCALARS } from "../sema/index.js";
 import { Extrapolation, type History } from "./extrapolation.js";
+import { unevenSlots } from "./induction.js";
 import type { Machine, Mark } from "./machine.js";
 import { choiceBy, mergeValues } from "./merging.js";
 import { exact, type Num, opaque, provenanceOf, Taint, UNCERTAIN } from "./values.js";
@@ -50,6 +51,7 @@ interface Checkpoint {
   readonly sharedWrites: number;
   readonly threads: number;
   readonly counterTests: number;
+  readonly bends: number;
 }
 
 export class LoopProgress {
@@ -73,7 +75,9 @@ export class LoopProgress {
     const sharedWrites = machine.sharedWrites.length;
     const threads = machine.mask.threads.length;
     const counterTests = machine.counterTests.length;
-    checkpoints.push({ mark: machine.mark(), steps, barriers, sharedAccesses, sharedWrites, threads, counterTests });
+    const bends = machine.bends.length;
+    const mark = machine.mark();
+    checkpoints.push({ mark, steps, barriers, sharedAccesses, sharedWrites, threads, counterTests, bends });
     for (const { node, condition } of exitTests) {
       const latest = this.tests.get(node);
       if (!latest) this.tests.set(node, [condition]);
@@ -157,8 +161,10 @@ export class LoopProgress {
     if (turn < passes) this.turns++;
     const extrapolation = new Extrapolation(count, machine.mask.threads);
     const recent = machine.valuesAt(second.mark);
+    const uneven = unevenSlots(machine, first.bends, second.bends);
     const outcomes = [...machine.valuesAt(first.mark)].map(([slot, oldest]) => {
-      const value = extrapolation.of([oldest, recent.has(slot) ? recent.get(slot) : slot.value, slot.value]);
+      const middle = recent.has(slot) ? recent.get(slot) : slot.value;
+      const value = extrapolation.of([oldest, middle, slot.value], !uneven.has(slot));
       const isWhole = machine.mask.threads.length >= slot.mask.threads.length;
       return { slot, value: isWhole ? value : mergeValues(value, slot.value, choiceBy(machine.mask.flags)) };
     });

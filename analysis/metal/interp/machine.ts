@@ -3,6 +3,7 @@ import type { Span } from "../../../core/source.js";
 import type { Node } from "../../../grammars/metal/tree.js";
 import { type Body, type FunctionInstance, type LocalVariable, type Type, VOID } from "../sema/index.js";
 import type { Collective, Departure, Doubt, Observer, ThreadState, Trail } from "./events.js";
+import type { Bend } from "./induction.js";
 import { Column, laneWork } from "./lanes.js";
 import { Mask, NOBODY } from "./mask.js";
 import { type Choice, mergeValues } from "./merging.js";
@@ -109,11 +110,15 @@ export class Machine {
   exitTests: Test[] | undefined;
   /** The tests so far of a counter against a constant, in branches that hold a barrier or threadgroup memory. */
   readonly counterTests: Test[] = [];
+  readonly bends: Bend[] = [];
+  openLoops = 0;
   /** How many threads have returned from the entry point. */
   finished = 0;
   /** Runs past returns that only some threads take, to see what those threads would have written. */
   ignoresEarlyReturns = false;
   readonly sharedWrites: Region[] = [];
+  /** The variables of the open blocks whose destructors hold code. */
+  readonly toDestroy: Span[] = [];
   /** Program-scope variables, regions and other things that exist once a run. */
   readonly singletons = new Map<unknown, Place>();
   /** Counts the reads of globals that another launch may give another value, exact as they are in this one. */
@@ -200,9 +205,13 @@ export class Machine {
     };
   }
 
+  /** No mark asks about a variable that is younger than itself. */
+  isWatched(slot: Slot): boolean {
+    return slot.born < this.lastMarked;
+  }
+
   write(slot: Slot, value: Value | undefined): void {
-    // No mark asks about a variable that is younger than itself.
-    if (slot.born < this.lastMarked) {
+    if (this.isWatched(slot)) {
       this.writtenSlots.push(slot);
       this.overwritten.push(slot.value);
     }

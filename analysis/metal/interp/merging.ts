@@ -69,7 +69,7 @@ function mergeNumbers(first: Num, second: Num, choice: Choice): Num {
   return choice.flags ? selectNumbers(first, second, choice.flags, from) : blurNumbers(first, second, from);
 }
 
-function mergePlaces(first: Place, second: Place, choice: Choice): Place | undefined {
+export function mergePlaces(first: Place, second: Place, choice: Choice): Place | undefined {
   if (first.kind === "memory" && second.kind === "memory" && first.region === second.region) {
     return {
       kind: "memory",

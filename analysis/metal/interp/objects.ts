@@ -6,6 +6,7 @@ import type { VariableDeclaration } from "../../../grammars/metal/tree.js";
 import { functionConstantKey } from "../kernels/value-keys.js";
 import {
   type ArrayType,
+  copiedBy,
   type Field,
   fieldIndexIn,
   hasInitializer,
@@ -17,13 +18,15 @@ import {
 } from "../sema/index.js";
 import { convertNumber, ZERO } from "./arithmetic.js";
 import { hashText } from "./lanes.js";
-import type { Machine } from "./machine.js";
+import type { Frame, Machine } from "./machine.js";
 import { bufferPointer, newRegion } from "./memory.js";
+import { type Choice, mergePlaces } from "./merging.js";
 import { componentsOf, convert } from "./operations.js";
-import { load, MAX_TRACKED_PARTS, partOfPlace, throughReference } from "./places.js";
+import { forget, load, MAX_TRACKED_PARTS, partOfPlace, peek, throughReference } from "./places.js";
 import { unknownMember } from "./unseen.js";
 import {
   aggregate,
+  type Closure,
   integer,
   isPlace,
   marked,
@@ -35,6 +38,7 @@ import {
   Taint,
   unknown,
   type Value,
+  WRITTEN_UNSEEN,
 } from "./values.js";
 
 /** The place that a result is, or a temporary that holds it. */
@@ -51,6 +55,34 @@ export function holding(machine: Machine, type: Type, value: Value | undefined):
 export function bind(machine: Machine, type: Type, source: Result, at: Span): Place {
   if (type.kind !== "reference") return holding(machine, type, convert(machine, load(machine, source, at), type, at));
   return isPlace(source) ? source : bind(machine, type.to, source, at);
+}
+
+/** One of two objects, to be written. Where no one place stands for both, what they hold is no longer known. */
+export function eitherPlace(machine: Machine, first: Result, second: Result, choice: Choice, at: Span): Result {
+  const merged = isPlace(first) && isPlace(second) && mergePlaces(first, second, choice);
+  if (merged) return merged;
+  for (const object of [first, second]) {
+    if (object.kind === "local") forget(machine, object, WRITTEN_UNSEEN, at);
+    else if (object.kind === "memory" && object.region.space === "threadgroup") {
+      machine.observer.lose(object.region);
+      machine.observer.gap(at, "an address could not be followed");
+    }
+  }
+  return opaque(WRITTEN_UNSEEN, first.type);
+}
+
+/** A lambda sees the frames around it, but has its own copy of each variable that it captures by value. */
+export function closureOf(machine: Machine, type: Type, at: Span): Closure {
+  const copied = copiedBy(type);
+  const withCopies = (frame: Frame): Frame => {
+    const places = frame.places.slice();
+    for (const { owner, index } of copied) {
+      const place = owner === frame.instance ? places[index] : undefined;
+      if (place?.kind === "local") places[index] = machine.newVariable(place.type, peek(machine, place, at));
+    }
+    return { ...frame, places, outer: frame.outer && withCopies(frame.outer) };
+  };
+  return { kind: "closure", type, frame: copied.length > 0 ? withCopies(machine.frame) : machine.frame };
 }
 
 export function threadgroupVariable(machine: Machine, variable: LocalVariable): Place {

@@ -3,6 +3,7 @@ import { memoize } from "../../../core/memo.js";
 import type { Span } from "../../../core/source.js";
 import { Operator, partType, pointerType, SCALARS, type Type, UNKNOWN } from "../sema/index.js";
 import { binary, convertNumber, isConstant, ZERO } from "./arithmetic.js";
+import { settleField } from "./fields.js";
 import { columnOf } from "./lane-arithmetic.js";
 import type { Machine } from "./machine.js";
 import { checkBounds, contentsOf, strideOf, touch } from "./memory.js";
@@ -12,6 +13,7 @@ import {
   blurred,
   combine,
   exact,
+  integer,
   isPlace,
   type LocalPlace,
   type MemoryPlace,
@@ -74,12 +76,42 @@ export function partOfPlace(place: Place, index: Num, at?: Span): Place {
   return place.region.space === "threadgroup" ? { ...apart, offset: apart.offset.tainted(Taint.Opaque) } : apart;
 }
 
+/** The lengths of the arrays, one inside another, that the last steps of a place's path index. */
+function dimensionsOf({ slot, path }: LocalPlace): number[] {
+  let lengths: number[] = [];
+  let { type } = slot;
+  for (const index of path) {
+    lengths = type.kind === "array" && type.length ? [...lengths, type.length] : [];
+    type = elementType(type, index);
+  }
+  return lengths;
+}
+
+/** A pointer into an array of arrays may run on from one row into the next. `step` counts from the start of its own. */
+function acrossRows(place: LocalPlace, step: Num, at: Span | undefined): Place | undefined {
+  const lengths = dimensionsOf(place);
+  if (lengths.length < 2) return undefined;
+  const flat = [...place.path.slice(-lengths.length, -1), step].reduce((sum, index, depth) =>
+    binary(Operator.Add, binary(Operator.Multiply, sum, integer(lengths[depth] as number)), index),
+  );
+  const indices = [flat];
+  for (const length of lengths.slice(1).reverse().map(integer)) {
+    const rest = indices.shift() as Num;
+    indices.unshift(binary(Operator.Divide, rest, length), binary(Operator.Remainder, rest, length));
+  }
+  const subscript = at && { at, index: flat, length: lengths.reduce((all, length) => all * length), outer: undefined };
+  return { ...place, path: [...place.path.slice(0, -lengths.length), ...indices], subscript };
+}
+
 /** Pointer arithmetic. `at` is given for a subscript. */
 export function offsetPlace(place: Place, index: Num, at?: Span): Place {
   if (place.kind === "memory") return advance(place, index, strideOf(place.type), place.type);
   const last = place.path[place.path.length - 1];
   if (!last) return place;
   const step = binary(Operator.Add, last, index);
+  const leavesRow = place.extent !== undefined && !step.fuzz && (step.low < 0 || step.high >= place.extent);
+  const inOtherRow = leavesRow && acrossRows(place, step, at);
+  if (inOtherRow) return inOtherRow;
   const subscript = at && place.extent ? { at, index: step, length: place.extent, outer: undefined } : undefined;
   return { ...place, path: [...place.path.slice(0, -1), step], subscript };
 }
@@ -172,11 +204,13 @@ function replacePart(
     return blurred(type, marked(from, from.taint & Taint.Data ? 0 : Taint.Opaque));
   }
   const parts = whole?.kind === "aggregate" ? whole.parts.slice() : [];
+  const field = type.kind === "struct" ? type.fields()[index.value] : undefined;
   for (const wanted of indices) {
     const old = partAt(machine, whole, isSimple ? index : exact(SCALARS.int, wanted), at);
     const replaced = replacePart(machine, old, inner, deeper, at, update);
     parts[wanted] = isSimple ? replaced : mergeValues(replaced, old, choiceOfIndex(machine, index, wanted));
   }
+  if (field && type.kind === "struct") settleField(type, parts, field);
   return aggregate(
     type,
     parts,

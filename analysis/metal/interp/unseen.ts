@@ -1,6 +1,6 @@
 // Calls and members whose code the analysis does not have. They may do anything with their arguments, and prove nothing.
 import type { SourceFile, Span } from "../../../core/source.js";
-import { spell, type Type, type TypedUnresolved, UNKNOWN } from "../sema/index.js";
+import { isWritableReference, spell, type Type, type TypedCall, type TypedUnresolved, UNKNOWN } from "../sema/index.js";
 import { BARRIER_NAMES } from "../stdlib/index.js";
 import { mentionsOf } from "../units/mentions.js";
 import { missingIncludes } from "../units/whole.js";
@@ -77,6 +77,28 @@ export function callUnseen(
     }
   }
   return opaque(provenanceOfAll(values), type.kind === "pointer" ? UNKNOWN : type);
+}
+
+/** A call of a known function that is only declared, or cannot be run. */
+export function callWithoutBody(
+  machine: Machine,
+  { callee, span, type }: TypedCall,
+  operands: readonly Result[],
+): Value {
+  const { declaration, parameters, scope } = callee;
+  const result = callUnseen(machine, declaration.name, operands, span, !declaration.body && !scope.struct, type);
+  for (const [index, operand] of operands.entries()) {
+    if (operand.kind === "local" && isWritableReference((parameters[index] ?? parameters.at(-1))?.type))
+      forget(machine, { ...operand, extent: undefined }, WRITTEN_UNSEEN, span);
+  }
+  return result;
+}
+
+/** Code that may hold a barrier and write any threadgroup memory. */
+export function runUnseen({ observer }: Machine, at: Span, reason: string, detail?: string): void {
+  observer.gap(at, reason, detail);
+  observer.assumeBarrier();
+  observer.lose(undefined);
 }
 
 /** The compiler's own way to read an input attribute from a helper. */

@@ -46,8 +46,8 @@ export function selfIn(scope: Scope, span: Span, owner?: StructType): TypedExpre
 
 const typesOfFunctions = new WeakMap<FunctionsEntity, Type>();
 
-function functionExpression(functions: FunctionsEntity, span: Span, isLambda = false): TypedExpression {
-  const type = typesOfFunctions.get(functions) ?? functionType(functions, isLambda);
+function functionExpression(functions: FunctionsEntity, span: Span): TypedExpression {
+  const type = typesOfFunctions.get(functions) ?? functionType(functions);
   typesOfFunctions.set(functions, type);
   return { kind: "function", type, lvalue: undefined, span };
 }
@@ -169,7 +169,10 @@ function checkLambda(lambda: LambdaExpression, scope: Scope): TypedExpression {
   const inside = scope.snapshot().child();
   for (const name of lambda.ownNames ?? []) inside.declare(name, unresolved(UNKNOWN));
   const overloads = [{ declaration, scope: inside }];
-  return functionExpression({ kind: "functions", name: declaration.name, overloads, isOpen: false }, lambda.span, true);
+  const functions: FunctionsEntity = { kind: "functions", name: declaration.name, overloads, isOpen: false };
+  const type = { ...functionType(functions, true), captures: lambda.captures };
+  typesOfFunctions.set(functions, type);
+  return functionExpression(functions, lambda.span);
 }
 
 const TEXT = pointerType(SCALARS.char, qualifiers("constant", false));

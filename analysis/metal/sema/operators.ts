@@ -27,6 +27,7 @@ import {
   isReadOnly,
   isScopedEnum,
   isUnresolved,
+  LIST,
   matrixType,
   pointerType,
   qualifiers,
@@ -358,7 +359,7 @@ export function checkAssignment(syntax: AssignExpression, scope: Scope): TypedEx
     const value = isCopied ? initialize(given, type, scope) : given;
     return { kind: "assign", type, lvalue, span, operator, target, value };
   }
-  const value = asBuiltIn(given, type, scope);
+  const value = given.type === LIST ? initialize(given, type, scope) : asBuiltIn(given, type, scope);
   const result = builtInBinary(operator, target, value)?.result;
   const fitsBack =
     result &&

@@ -69,6 +69,10 @@ const hasPackPragma = memoizeWeakly(({ text }: SourceFile): boolean => /#\s*prag
 const isField = (member: Declaration): member is VariableDeclaration =>
   member.kind === "variable" && !member.specifiers.includes("static") && !member.specifiers.includes("constexpr");
 
+/** A bit-field's width; undefined for any other field, and where it is not known. */
+export const bitsOf = ({ declaration: { bitWidth }, scope }: Field): number | undefined =>
+  bitWidth && constantValue(bitWidth, scope);
+
 const FRIENDS = "friend ";
 
 /** The name under which a member is filed. Constructors, conversions and friends are not found by member lookup. */
@@ -178,6 +182,14 @@ class Struct implements StructType {
     ...this.special("conversion"),
     ...this.bases().flatMap((base) => base.conversions()),
   ]);
+
+  readonly hasDestructorCode = lazy(
+    (): boolean =>
+      this.special("destructor").some(({ declaration }) => declaration.body?.statements.length) ||
+      [...this.bases(), ...this.fields().map(({ type }) => type)].some(
+        (part) => part.kind === "struct" && part.hasDestructorCode(),
+      ),
+  );
 
   bases(): readonly StructType[] {
     if (this.knownBases) return this.knownBases;

@@ -2,6 +2,7 @@
 import { memoize } from "../../../core/memo.js";
 import type {
   AddressSpace,
+  Captures,
   EnumDeclaration,
   FunctionDeclaration,
   StructDeclaration,
@@ -108,6 +109,8 @@ export interface StructType extends Identified {
   constructors(): readonly Placed<FunctionDeclaration>[];
   /** Its conversion functions, inherited ones too. */
   conversions(): readonly Placed<FunctionDeclaration>[];
+  /** Whether code of the project runs when an object of it, or one of its parts, ends. */
+  hasDestructorCode(): boolean;
   bases(): readonly StructType[];
   fields(): readonly Field[];
   layout(): Layout | undefined;
@@ -118,6 +121,7 @@ export interface FunctionType extends Identified {
   readonly kind: "function";
   readonly functions: FunctionsEntity | undefined;
   readonly isLambda: boolean;
+  readonly captures?: Captures | undefined;
   /** Of a signature, which is all that is kept of one. */
   readonly arity?: number | undefined;
 }
@@ -256,6 +260,8 @@ export const arrayType = (of: Type, length: number | undefined, isClass = false)
     length,
     isClass,
   }));
+
+export const isWritableReference = (type: Type | undefined): boolean => type?.kind === "reference" && !type.isConst;
 
 export const functionType = (functions: FunctionsEntity | undefined, isLambda = false): FunctionType => ({
   kind: "function",

@@ -6,6 +6,7 @@ import { ATOMS } from "../parse/parse-tree.js";
 import type {
   ArithmeticOperator,
   BinaryOperator,
+  Captures,
   CastExpression,
   Expression,
   TypeSyntax,
@@ -141,13 +142,24 @@ function namesCaptured({ code }: Lowering, lambda: Syntax): string[] {
   });
 }
 
+function lowerCaptures({ code }: Lowering, lambda: Syntax): Captures {
+  const list = code.split(code.inside(lambda.from));
+  const copiesByDefault = code.text(lambda.from + 1) === "=";
+  const exceptions = list.flatMap(({ from, to }) => {
+    const name = copiesByDefault ? from + 1 : from;
+    return name === to - 1 && code.isIdentifier(name) ? code.text(name) : [];
+  });
+  return { copiesByDefault, exceptions };
+}
+
 function lowerLambda(lowering: Lowering, node: Syntax, span: Span): Expression {
   const declarator = child(node, "declarator");
   const parameters = declarator ? lowerParameters(lowering, required(declarator, "parameters")) : [];
   const trailing = declarator && childOfType(declarator, "trailing_return_type");
   const returns = trailing && lowerTypeDescriptor(lowering, required(trailing));
   const body = lowerBlock(lowering, required(node, "body"));
-  return { kind: "lambda", span, parameters, returns, ownNames: namesCaptured(lowering, node), body };
+  const captures = lowerCaptures(lowering, node);
+  return { kind: "lambda", span, captures, parameters, returns, ownNames: namesCaptured(lowering, node), body };
 }
 
 const OTHER_EXPRESSIONS = new Map(

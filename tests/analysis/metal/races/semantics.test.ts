@@ -65,8 +65,143 @@ test.each([
     "apply([](auto n) { return n * n; })",
     25,
   ],
+  [
+    "a capture by value",
+    "int f() { int a = 3, b = 4; auto g = [=, &b] { return a * 10 + b; }; a = 5; b = 6; return g(); }",
+    "f()",
+    36,
+  ],
+  [
+    "a named capture",
+    "int f() { int a = 3, b = 4; auto g = [&, a]() mutable { b += ++a; }; g(); g(); return a * 100 + b; }",
+    "f()",
+    313,
+  ],
+  [
+    "a capture through two lambdas",
+    "int f() { int a = 3; auto g = [a] { return [&] { return a; }(); }; a = 5; return g(); }",
+    "f()",
+    3,
+  ],
+  [
+    "bit-fields",
+    "struct B { uint u : 4; int s : 4; }; int f() { B b = {18, 0}; b.s = 9; b.u += 1; return b.u * 100 + b.s; }",
+    "f()",
+    293,
+  ],
+  [
+    "writes through `?:`",
+    "void bump(thread int& n) { n++; } int f(int c) { int a = 1, b = 2; c++; (c ? a : b) = 5; thread int& r = c ? b : a; r = 7; bump(c ? a : b); return a * 10 + b; }",
+    "f(1)",
+    67,
+  ],
+  ["assignments as objects", "int f() { int a = 1; (a += 2) += 3; thread int& r = ++a; r *= 2; return a; }", "f()", 14],
+  [
+    "a pointer that runs on into the next row",
+    "int f() { int a[2][2][3] = {}; thread int* p = a[0][1]; p[7] = 9; return a[1][1][1]; }",
+    "f()",
+    9,
+  ],
+  [
+    "a counter through a long loop",
+    "int f() { int s = 0; for (int k = 0; k < 1000; k = k + 1) s += 3; return s; }",
+    "f()",
+    3000,
+  ],
+  ["a list after `+=`", "int f() { int2 v = 1; v += {2, 3}; return v.x * 10 + v.y; }", "f()", 34],
+  [
+    "a member beside a union",
+    "struct P { union { struct { int x, y; }; int first; }; }; int f() { P p; p.y = 4; p.first = 9; return p.y; }",
+    "f()",
+    4,
+  ],
 ])("follows %s", async (_, declarations, expression, value) => {
   expect(await computed(declarations, expression)).toBe(value);
+});
+
+test.each([
+  ["at = (at + 1) % 8;"],
+  ["at = (at + 1) & 7;"],
+  ["at %= 7; at++;"],
+  ["if (++at == 8) at = 0;"],
+  ["at = at == 7 ? 0 : at + 1;"],
+  ["at = min(at + 1, 7u);"],
+  ["if (k < 7) at++;"],
+  ["at++; if (k % 8 == 7) at -= 8;"],
+  ["switch (++at) { case 8: at = 0; }"],
+  ["at = (k + 1) % 8;"],
+  ["advance(at);"],
+  ["ring.advance(); out[0] = cells[ring.at];"],
+])("an index that a long loop moves by `%s` stays in its ring", async (step) => {
+  const kernel = (moves) => `${HEAD}void advance(thread uint& at) { if (++at == 8) at = 0; }
+struct Ring { uint at = 0; void advance() { at = (at + 1) % 8; } };
+kernel void k(device float* out) {
+  float cells[8] = {};
+  Ring ring;
+  uint at = 0;
+  for (uint k = 0; k < 1000; k++) { out[k] = cells[at]; ${moves} }
+}`;
+  expect((await lint(arrayBounds, kernel(step))).diagnostics).toEqual([]);
+  const { diagnostics } = await lint(arrayBounds, kernel("at++;"));
+  expect(diagnostics.map(({ line }) => line)).toEqual([9]);
+});
+
+test("a pointer into an array of arrays is held against all of it", async () => {
+  const text = `${HEAD}kernel void k() { float rows[4][4]; thread float* all = rows[0]; all[15] = 0; all[16] = 0; }`;
+  const { diagnostics } = await lint(arrayBounds, text);
+  expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining("index 16 of an array with 16")]);
+});
+
+const OWN_CELL = "threadgroup float cells[1024];";
+
+test.each([
+  [
+    "a write to a union",
+    "union U { uint a, b; };",
+    "U u; u.b = 0; u.a = t; cells[u.b] = 1;",
+    "an address could not be followed",
+  ],
+  [
+    "a union's initialiser",
+    "union U { uint a, b; };",
+    "U u = {t}; cells[u.b] = 1;",
+    "an address could not be followed",
+  ],
+  [
+    "a write to one of two variables",
+    "",
+    "uint a = 0, b = 0; (t & 1 ? a : b) = t; cells[a + b] = 1;",
+    "an address could not be followed",
+  ],
+  [
+    "a 64-bit key",
+    "",
+    "ulong key = ulong(0xffffffffu) << 32 | t; cells[uint(key)] = 1;",
+    "an address could not be followed",
+  ],
+  [
+    "a variadic function",
+    "template <typename... T> void set(uint t, thread T&... all) { ((all = t), ...); }",
+    "uint a = 0, b = 0; set(t, a, b); cells[b] = 1;",
+    "an address could not be followed",
+  ],
+  [
+    "a destructor",
+    "struct Guard { ~Guard() { threadgroup_barrier(mem_flags::mem_threadgroup); } };",
+    "{ Guard guard; if (t == 0) cells[0] = 1; } out[t] = cells[0];",
+    "a destructor is not run",
+  ],
+])("what rests on %s is a gap, and no race", async (_, declarations, statements, reason) => {
+  const text = `${HEAD}${declarations}\nkernel void k(device float* out, uint t [[thread_index_in_threadgroup]]) { ${OWN_CELL} ${statements} }`;
+  const { diagnostics, gaps } = await lint(barrier, text);
+  expect(diagnostics).toEqual([]);
+  expect(gaps.map((gap) => gap.reason)).toContain(reason);
+});
+
+test("a write through `?:` to threadgroup memory can race", async () => {
+  const text = `${HEAD}kernel void k(uint t [[thread_index_in_threadgroup]]) { ${OWN_CELL} (t < 8 ? cells[0] : cells[t]) = t; }`;
+  const { diagnostics } = await lint(barrier, text);
+  expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining("can write `cells[0]`")]);
 });
 
 test("a kernel past the step limit fails its file, and the other kernels are still reported", async () => {
