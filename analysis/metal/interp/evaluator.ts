@@ -629,6 +629,10 @@ function runIf(machine: Machine, statement: TypedIf): void {
   });
   const jumps = jumpsOutOf(statement);
   if (jumps === 0) return;
+  if (jumps & Jump.Continue) noteBranch(machine, statement.syntax, condition, machine.continueTarget?.body);
+  // Outside the function's own loops, a `return` ends only a part of some caller's pass.
+  if (jumps & Jump.Return && !machine.exitTests && machine.frame.instance)
+    noteBranch(machine, statement.syntax, condition, bodyOf(machine.frame.instance)?.block);
   if (jumps & (Jump.Break | Jump.Return)) machine.exitTests?.push({ node: statement.syntax, condition });
   // A guard that lets every thread pass says nothing about what follows, unless it limits a counter.
   const isMereGuard = jumps === Jump.Return && machine.mask === entry && !(condition.taint & Taint.Mutable);
@@ -692,7 +696,7 @@ function inLoop(machine: Machine, passes: (target: JumpTarget) => void): void {
 }
 
 function runPass(machine: Machine, body: TypedStatement): void {
-  const target: JumpTarget = { entry: machine.mask, left: NOBODY };
+  const target: JumpTarget = { entry: machine.mask, left: NOBODY, body };
   machine.continueTarget = target;
   run(machine, body);
   machine.mask = target.entry.rejoin(machine.mask, target.left);
@@ -706,6 +710,8 @@ function testCondition(machine: Machine, loop: TypedLoop, target: JumpTarget, pa
   const condition = settle(machine, evaluateNumber(machine, loop.condition), at, pass < UNKNOWN_PASSES);
   const sides = divide(machine, condition, at);
   const { yes: staying, no: leaving } = sides;
+  // Its last test tells the loops around it how long it ran.
+  if (staying.isEmpty) noteBranch(machine, loop.syntax, condition, loop);
   reportBranch(machine, { node: loop.syntax, arms: [loop.body, undefined], condition }, sides, pass);
   machine.control |= controlOf(condition);
   machine.exitTests?.push({ node: loop.syntax, condition });
@@ -719,7 +725,7 @@ function testCondition(machine: Machine, loop: TypedLoop, target: JumpTarget, pa
 function runLoop(machine: Machine, loop: TypedLoop): void {
   inLoop(machine, (target) => {
     if (loop.init) run(machine, loop.init);
-    const progress = new LoopProgress(machine, loop.syntax.span);
+    const progress = new LoopProgress(machine, loop);
     for (let pass = 0; ; pass++) {
       if (pass > 0 || loop.form !== "do") testCondition(machine, loop, target, pass);
       if (machine.mask.isEmpty || !progress.beforePass()) return;

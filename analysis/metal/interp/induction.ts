@@ -2,6 +2,8 @@
 import { memoizeWeakly } from "../../../core/memo.js";
 import type { Node } from "../../../grammars/metal/tree.js";
 import {
+  type Field,
+  fieldIndexIn,
   isWritableReference,
   type TypedAssignment,
   type TypedExpression,
@@ -10,14 +12,41 @@ import {
   withoutImplicit,
 } from "../sema/index.js";
 import { mix } from "./lanes.js";
-import { type Machine, placeOf } from "./machine.js";
-import { holdsIndex, type Num, type Result, type Slot, type Value } from "./values.js";
+import { type Machine, type Mark, placeOf } from "./machine.js";
+import {
+  holdsIndex,
+  type LocalPlace,
+  type Num,
+  provenanceOf,
+  type Result,
+  type Slot,
+  Taint,
+  type Value,
+} from "./values.js";
 
-/** A write that may take a variable off its even course: one that is no step, or any under the branch that is given. */
+/** A write that can take a variable off an even course. With neither `branch` nor `by`, it is no step at all. */
 export interface Bend {
   readonly slot: Slot;
+  /** The index of a field, or one of the two below. */
+  readonly part: number;
+  /** A test that decides whether the write is made. It counts if it compares other numbers in the next pass. */
   readonly branch?: { readonly node: Node; readonly condition: Num };
+  /** A variable in the size of a step. It counts if the loop can change it. */
+  readonly by?: Slot;
 }
+
+export const WHOLE = -1;
+/** Of an object that is handed to other code: whichever parts the passes so far have changed. */
+export const CHANGED = -2;
+
+/** Where a pass of a loop began. */
+export interface Pass {
+  readonly mark: Mark;
+  readonly bends: number;
+}
+
+const fieldAround = ({ slot, path }: LocalPlace): number | undefined =>
+  slot.type.kind === "struct" ? path[0]?.value : undefined;
 
 function isSameObject(first: TypedExpression, second: TypedExpression): boolean {
   if (first.kind === "local") return second.kind === "local" && first.variable === second.variable;
@@ -30,23 +59,42 @@ function isSameObject(first: TypedExpression, second: TypedExpression): boolean 
   );
 }
 
-/** `i += n`, or `i = i + n`. */
-function isStep({ operator, target, value }: TypedAssignment): boolean {
-  if (operator) return operator === "+" || operator === "-";
+/** The `n` of `i += n` or `i = i + n`. */
+function stepOf({ operator, target, value }: TypedAssignment): TypedExpression | undefined {
+  if (operator) return operator === "+" || operator === "-" ? value : undefined;
   const sum = withoutImplicit(value);
-  if (sum.kind !== "binary" || (sum.operator !== "+" && sum.operator !== "-")) return false;
-  return [sum.left, sum.right].some((operand) => isSameObject(target, withoutImplicit(operand)));
+  if (sum.kind !== "binary" || (sum.operator !== "+" && sum.operator !== "-")) return undefined;
+  if (isSameObject(target, withoutImplicit(sum.left))) return sum.right;
+  return isSameObject(target, withoutImplicit(sum.right)) ? sum.left : undefined;
 }
 
 export function noteAssignment(machine: Machine, assignment: TypedAssignment, target: Result, value: Value): void {
-  if (target.kind === "local" && machine.isWatched(target.slot) && holdsIndex(value) && !isStep(assignment))
-    machine.bends.push({ slot: target.slot });
+  if (target.kind !== "local" || !machine.isWatched(target.slot) || !holdsIndex(value)) return;
+  const { slot } = target;
+  const part = fieldAround(target) ?? (slot.type.kind === "struct" ? CHANGED : WHOLE);
+  const step = stepOf(assignment);
+  if (!step) machine.bends.push({ slot, part });
+  walkTyped(step, (node) => {
+    const place = node.kind === "local" ? placeOf(machine.frame, node.variable) : undefined;
+    // The other fields of the same object may well change, and the step with them need not.
+    if (place?.kind === "local" && place.type.kind !== "struct") machine.bends.push({ slot, part, by: place.slot });
+  });
 }
 
-const rootOf = (part: TypedExpression): TypedExpression =>
-  part.kind === "field" || part.kind === "element" || part.kind === "swizzle" ? rootOf(part.object) : part;
+/** A variable or `this`, and the field of it that is written. */
+interface Written {
+  readonly root: TypedExpression;
+  readonly field?: Field | undefined;
+}
 
-function writtenBy(node: TypedNode): readonly TypedExpression[] {
+function writtenThrough(part: TypedExpression, field?: Field): Written | readonly [] {
+  if (part.kind === "local" || part.kind === "self") return { root: part, field };
+  if (part.kind === "field") return writtenThrough(part.object, part.field);
+  const isInside = part.kind === "swizzle" || (part.kind === "element" && part.object.type.kind !== "pointer");
+  return isInside ? writtenThrough(part.object) : [];
+}
+
+function targetsOf(node: TypedNode): readonly TypedExpression[] {
   if (node.kind === "assign") return [node.target];
   if (node.kind === "update") return [node.operand];
   if (node.kind !== "call") return [];
@@ -55,24 +103,28 @@ function writtenBy(node: TypedNode): readonly TypedExpression[] {
   return object && !callee.declaration.isConst ? [object, ...lent] : lent;
 }
 
-/** The variables that an arm can change an index in, and `this`. */
-const writtenIn = memoizeWeakly((arm: TypedNode): readonly TypedExpression[] => {
-  const roots: TypedExpression[] = [];
-  walkTyped(arm, (node) => {
-    for (const part of writtenBy(node))
-      if (!(part.type.kind === "scalar" && part.type.isFloat)) roots.push(rootOf(part));
+const writtenIn = memoizeWeakly((code: TypedNode): readonly Written[] => {
+  const targets: TypedExpression[] = [];
+  walkTyped(code, (node) => {
+    targets.push(...targetsOf(node));
   });
-  return roots.filter(({ kind }) => kind === "local" || kind === "self");
+  return targets.filter(({ type }) => type.kind !== "scalar" || !type.isFloat).flatMap((it) => writtenThrough(it));
 });
 
-/** An arm counts although it is not taken, since a later pass may take it. */
-export function noteBranch(machine: Machine, node: Node, condition: Num, arm: TypedNode | undefined): void {
-  if (!arm || condition.fuzz || machine.openLoops === 0) return;
+/** `code` is what the test decides on. It counts although it did not run, since it may in a later pass. */
+export function noteBranch(machine: Machine, node: Node, condition: Num, code: TypedNode | undefined): void {
+  if (!code || condition.fuzz || machine.openLoops === 0) return;
   const { frame } = machine;
-  for (const root of writtenIn(arm)) {
+  for (const { root, field } of writtenIn(code)) {
     const place = root.kind === "local" ? placeOf(frame, root.variable) : frame.self;
-    if (place?.kind === "local" && machine.isWatched(place.slot))
-      machine.bends.push({ slot: place.slot, branch: { node, condition } });
+    if (place?.kind !== "local" || !machine.isWatched(place.slot)) continue;
+    const { slot, type } = place;
+    const named = type.kind === "struct" && field ? fieldIndexIn(type, field) : CHANGED;
+    const part =
+      slot.type.kind === "scalar" || slot.type.kind === "pointer"
+        ? WHOLE
+        : (fieldAround(place) ?? (slot.type === type ? named : CHANGED));
+    machine.bends.push({ slot, part, branch: { node, condition } });
   }
 }
 
@@ -87,14 +139,34 @@ function testsIn(bends: readonly Bend[]): Map<Node, number> {
   return tests;
 }
 
-/** The variables whose course over two passes, which start at these counts of bends, need not go on. */
-export function unevenSlots({ bends }: Machine, first: number, second: number): ReadonlySet<Slot> {
-  const [earlier, later] = [testsIn(bends.slice(first, second)), testsIn(bends.slice(second))];
-  const counts = ({ branch }: Bend): boolean => !branch || earlier.get(branch.node) !== later.get(branch.node);
-  return new Set(
-    bends
-      .slice(first)
-      .filter(counts)
-      .map(({ slot }) => slot),
-  );
+/** The parts of variables that need not go on as they did in these two passes, the latest. */
+export function unevenParts(machine: Machine, first: Pass, second: Pass): ReadonlyMap<Slot, ReadonlySet<number>> {
+  const bends = machine.bends.slice(first.bends);
+  const earlier = testsIn(machine.bends.slice(first.bends, second.bends));
+  const later = testsIn(machine.bends.slice(second.bends));
+  const written = machine.valuesAt(first.mark);
+  const isOuter = ({ born }: Slot): boolean => born < first.mark.clock;
+  const uneven = new Map<Slot, Set<number>>();
+  const varies = (by: Slot): boolean =>
+    isOuter(by) ? written.has(by) || uneven.has(by) : (provenanceOf(by.value).taint & Taint.Mutable) !== 0;
+  // A step's variable may be found uneven only after the step, so the bends are gone through twice.
+  for (const { slot, part, branch, by } of [...bends, ...bends]) {
+    const counts = branch ? earlier.get(branch.node) !== later.get(branch.node) : !by || varies(by);
+    if (counts && isOuter(slot)) uneven.set(slot, (uneven.get(slot) ?? new Set<number>()).add(part));
+  }
+  return uneven;
+}
+
+/** Whether a loop's condition reads one of these variables. */
+export function readsAny(
+  machine: Machine,
+  condition: TypedNode | undefined,
+  slots: ReadonlyMap<Slot, unknown>,
+): boolean {
+  let reads = false;
+  walkTyped(condition, (node) => {
+    const place = node.kind === "local" ? placeOf(machine.frame, node.variable) : undefined;
+    reads ||= place?.kind === "local" && slots.has(place.slot);
+  });
+  return reads;
 }

@@ -1,12 +1,11 @@
 // Keeps long loops short: after two passes, the middle of a counted loop is skipped and its last pass is run.
-import type { Span } from "../../../core/source.js";
 import type { Node } from "../../../grammars/metal/tree.js";
-import { isComparison, Operator, SCALARS } from "../sema/index.js";
+import { isComparison, Operator, SCALARS, type TypedLoop } from "../sema/index.js";
 import { Extrapolation, type History } from "./extrapolation.js";
-import { unevenSlots } from "./induction.js";
-import type { Machine, Mark } from "./machine.js";
+import { type Pass, readsAny, unevenParts } from "./induction.js";
+import type { Machine } from "./machine.js";
 import { choiceBy, mergeValues } from "./merging.js";
-import { exact, type Num, opaque, provenanceOf, Taint, UNCERTAIN } from "./values.js";
+import { exact, type Num, opaque, provenanceOf, Taint, UNCERTAIN, type Value } from "./values.js";
 
 /** The steps that are worth spending to run a loop in full, by what skipping it would lose. */
 const BUDGETS = { nothing: 30, indices: 1500, barriers: 2000, sharedCells: 4000 } as const;
@@ -43,15 +42,13 @@ function passesLeft(tests: History<Num>, threads: readonly number[]): number | u
   return fewest;
 }
 
-interface Checkpoint {
-  readonly mark: Mark;
+interface Checkpoint extends Pass {
   readonly steps: number;
   readonly barriers: number;
   readonly sharedAccesses: number;
   readonly sharedWrites: number;
   readonly threads: number;
   readonly counterTests: number;
-  readonly bends: number;
 }
 
 export class LoopProgress {
@@ -62,7 +59,7 @@ export class LoopProgress {
 
   constructor(
     private readonly machine: Machine,
-    private readonly at: Span,
+    private readonly loop: TypedLoop,
   ) {}
 
   /** Called when the condition has held. False if the loop is to be left here. */
@@ -159,12 +156,17 @@ export class LoopProgress {
       turn < passes ? exact(SCALARS.int, turn - (turn % 2)) : exact(SCALARS.int, passes, taint & ~Taint.Data);
     if (count.value === 0) return;
     if (turn < passes) this.turns++;
-    const extrapolation = new Extrapolation(count, machine.mask.threads);
+    const uneven = unevenParts(machine, first, second);
+    // The loop may then end in one of the passes that are left out.
+    const mayEnd = readsAny(machine, this.loop.condition, uneven);
+    const extrapolation = new Extrapolation(count.tainted(mayEnd ? Taint.Opaque : 0), machine.mask.threads);
+    const earliest = machine.valuesAt(first.mark);
     const recent = machine.valuesAt(second.mark);
-    const uneven = unevenSlots(machine, first.bends, second.bends);
-    const outcomes = [...machine.valuesAt(first.mark)].map(([slot, oldest]) => {
-      const middle = recent.has(slot) ? recent.get(slot) : slot.value;
-      const value = extrapolation.of([oldest, middle, slot.value], !uneven.has(slot));
+    const outcomes = [...new Set([...earliest.keys(), ...uneven.keys()])].map((slot) => {
+      const then = (values: typeof recent): Value | undefined => (values.has(slot) ? values.get(slot) : slot.value);
+      const history = [then(earliest), then(recent), slot.value] as const;
+      const parts = uneven.get(slot);
+      const value = parts ? extrapolation.except(history, parts) : extrapolation.of(history);
       const isWhole = machine.mask.threads.length >= slot.mask.threads.length;
       return { slot, value: isWhole ? value : mergeValues(value, slot.value, choiceBy(machine.mask.flags)) };
     });
@@ -188,7 +190,7 @@ export class LoopProgress {
   private abandon(since: Checkpoint, waitsOnData: boolean): void {
     const { machine } = this;
     if (!waitsOnData && machine.sharedAccesses > since.sharedAccesses) {
-      machine.observer.gap(this.at, "a loop had no end in sight");
+      machine.observer.gap(this.loop.syntax.span, "a loop had no end in sight");
     }
     for (const slot of machine.valuesAt(since.mark).keys()) {
       const { value } = slot;

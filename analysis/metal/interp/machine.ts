@@ -1,7 +1,14 @@
 // The state of one threadgroup that runs in lock step.
 import type { Span } from "../../../core/source.js";
 import type { Node } from "../../../grammars/metal/tree.js";
-import { type Body, type FunctionInstance, type LocalVariable, type Type, VOID } from "../sema/index.js";
+import {
+  type Body,
+  type FunctionInstance,
+  type LocalVariable,
+  type Type,
+  type TypedStatement,
+  VOID,
+} from "../sema/index.js";
 import type { Collective, Departure, Doubt, Observer, ThreadState, Trail } from "./events.js";
 import type { Bend } from "./induction.js";
 import { Column, laneWork } from "./lanes.js";
@@ -16,6 +23,8 @@ export interface JumpTarget {
   /** The threads that have jumped to its end. */
   left: Mask;
   readonly entry: Mask;
+  /** For a loop's pass: the code of which a jump leaves out the rest. */
+  readonly body?: TypedStatement;
 }
 
 export interface Frame extends JumpTarget {

@@ -130,20 +130,29 @@ test.each([
   ["at++; if (k % 8 == 7) at -= 8;"],
   ["switch (++at) { case 8: at = 0; }"],
   ["at = (k + 1) % 8;"],
+  ["at += k < 7;"],
+  ["at += way; if (at == 7 || at == 0) way = -way;"],
+  ["if (k >= 7) continue; at++;"],
+  ["at++; while (at >= 8) at -= 8;"],
+  ["if (k - base == 7) base = k; at = 0; out[0] = cells[k - base];"],
+  ["if (k == 7) count = 8; out[0] = cells[k];"],
+  ["advanceEarly(at, k);"],
   ["advance(at);"],
   ["ring.advance(); out[0] = cells[ring.at];"],
 ])("an index that a long loop moves by `%s` stays in its ring", async (step) => {
   const kernel = (moves) => `${HEAD}void advance(thread uint& at) { if (++at == 8) at = 0; }
+void advanceEarly(thread uint& at, uint k) { if (k >= 7) return; at++; }
 struct Ring { uint at = 0; void advance() { at = (at + 1) % 8; } };
 kernel void k(device float* out) {
   float cells[8] = {};
   Ring ring;
-  uint at = 0;
-  for (uint k = 0; k < 1000; k++) { out[k] = cells[at]; ${moves} }
+  uint at = 0, base = 0, count = 1000;
+  int way = 1;
+  for (uint k = 0; k < count; k++) { out[k] = cells[at]; ${moves} }
 }`;
   expect((await lint(arrayBounds, kernel(step))).diagnostics).toEqual([]);
   const { diagnostics } = await lint(arrayBounds, kernel("at++;"));
-  expect(diagnostics.map(({ line }) => line)).toEqual([9]);
+  expect(diagnostics.map(({ line }) => line)).toEqual([11]);
 });
 
 test("a pointer into an array of arrays is held against all of it", async () => {
