@@ -19,9 +19,9 @@ export function commonType(left: ScalarType, right: ScalarType): ScalarType {
   return first.isSigned ? second : first;
 }
 
-/** A number as a variable of this type would hold it. A 64-bit one is exact up to 2^53, and signed even as a `ulong`. */
+/** A number as a variable of this type would hold it. A `half` is not rounded. A 64-bit one is exact up to 2^53, and signed even as a `ulong`. */
 export function wrapTo(type: ScalarType, value: number): number {
-  if (type.isFloat) return value;
+  if (type.isFloat) return type.size === 4 ? Math.fround(value) : value;
   if (type.size === 4) return type.isSigned ? value | 0 : value >>> 0;
   if (type.size === 2) return type.isSigned ? (value << 16) >> 16 : value & 0xffff;
   if (type.size === 8) return Math.trunc(value > -(2 ** 63) && value < 2 ** 63 ? value : value % 2 ** 63 || 0);
@@ -139,6 +139,12 @@ function onMagnitudes(operator: Operator, type: ScalarType, left: number, right:
 
 /** `left operator right`, computed in `type`. */
 export function apply(operator: Operator, type: ScalarType, left: number, right: number): number {
+  return type.isFloat
+    ? applyExactly(operator, type, wrapTo(type, left), wrapTo(type, right))
+    : applyExactly(operator, type, left, right);
+}
+
+function applyExactly(operator: Operator, type: ScalarType, left: number, right: number): number {
   if (operator === Operator.Add) return wrapTo(type, left + right);
   if (operator === Operator.Subtract) return wrapTo(type, left - right);
   if (operator === Operator.Convert) return wrapTo(type, left);
@@ -183,7 +189,7 @@ export const UNARY_FUNCTIONS = new Map<string, UnaryFunction>([
   ["fabs", Math.abs],
   ["ceil", Math.ceil],
   ["floor", Math.floor],
-  ["round", Math.round],
+  ["round", (value) => Math.sign(value) * Math.round(Math.abs(value))],
   ["trunc", Math.trunc],
   ["sqrt", Math.sqrt],
   ["log2", Math.log2],

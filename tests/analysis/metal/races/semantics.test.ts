@@ -108,6 +108,7 @@ test.each([
     "f()",
     3000,
   ],
+  ["rounding", "int f(float x) { return int(x * 100) * 10 + int(round(x - x - 2.5f)); }", "f(0.29f)", 287],
   ["a list after `+=`", "int f() { int2 v = 1; v += {2, 3}; return v.x * 10 + v.y; }", "f()", 34],
   [
     "a member beside a union",
