@@ -1,7 +1,7 @@
 // Conditions: threads split where the answer is known, and take both arms where it rests on their data.
 import type { Span } from "../../../core/source.js";
 import type { Node } from "../../../grammars/metal/tree.js";
-import { Operator, SCALARS } from "../sema/index.js";
+import { Operator, SCALARS, type TypedExpression } from "../sema/index.js";
 import { isConstant, isTrue, negated } from "./arithmetic.js";
 import type { Branch, Doubt } from "./events.js";
 import { noteBranch } from "./induction.js";
@@ -75,7 +75,7 @@ export const choiceOf = ({ taint, lanes }: Num): number => (taint & Taint.Argume
 
 export interface Fork {
   readonly node: Node;
-  readonly at: Span;
+  readonly test: TypedExpression;
   readonly arms: Branch["arms"];
   /** Settled. */
   readonly condition: Num;
@@ -92,7 +92,8 @@ export function doubtJump(machine: Machine, target: JumpTarget, condition: Num, 
 }
 
 function takeBothArms(machine: Machine, fork: Fork, { yes, no }: Sides): Sides {
-  const { condition, at } = fork;
+  const { condition } = fork;
+  const at = fork.test.span;
   const { doubt: lexical, currentDoubt: outer, jumpedTo } = machine;
   const start = machine.mark();
   machine.jumpedTo = [];
@@ -147,10 +148,10 @@ export function reportBranch(
 /** Runs each arm for its threads and joins them again. Gives the threads that took the first arm. */
 export function runFork(machine: Machine, fork: Fork): Mask {
   const { mask: entry, control } = machine;
-  const sides = divide(machine, fork.condition, fork.at);
+  const sides = divide(machine, fork.condition, fork.test.span);
   reportBranch(machine, fork, sides);
-  noteBranch(machine, fork.node, fork.condition, fork.arms[0]);
-  noteBranch(machine, fork.node, fork.condition, fork.arms[1]);
+  noteBranch(machine, fork.test, fork.condition, fork.arms[0]);
+  noteBranch(machine, fork.test, fork.condition, fork.arms[1]);
   machine.control |= controlOf(fork.condition) | choiceOf(fork.condition);
   const isDoubtful = fork.condition.fuzz && !sides.yes.isEmpty && !sides.no.isEmpty;
   const after = (isDoubtful ? takeBothArms : takeOwnArms)(machine, fork, sides);

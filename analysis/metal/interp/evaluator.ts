@@ -189,7 +189,7 @@ function evaluateLogical(machine: Machine, expression: TypedBinary, operator: Op
   const stop = (): void => {};
   runFork(machine, {
     node: expression.syntax,
-    at: left.span,
+    test: left,
     arms: goesOnIf ? [right, undefined] : [undefined, right],
     condition,
     whenTrue: goesOnIf ? goOn : stop,
@@ -224,7 +224,14 @@ function evaluateConditional(machine: Machine, expression: TypedConditional): Re
     results[arm] = staysPlace ? result : load(machine, result, arms[arm].span);
   };
   const node = expression.syntax;
-  const takers = runFork(machine, { node, at, arms, condition, whenTrue: take(0), whenFalse: take(1) });
+  const takers = runFork(machine, {
+    node,
+    test: expression.condition,
+    arms,
+    condition,
+    whenTrue: take(0),
+    whenFalse: take(1),
+  });
   const [first, second] = results;
   if (!first || !second || isPlace(first) || isPlace(second)) {
     const only = first ?? second ?? opaque(condition);
@@ -246,7 +253,14 @@ function evaluateTarget(machine: Machine, expression: TypedExpression): Result {
     results[arm] = evaluateTarget(machine, arms[arm]);
   };
   const node = expression.syntax;
-  const takers = runFork(machine, { node, at, arms, condition, whenTrue: take(0), whenFalse: take(1) });
+  const takers = runFork(machine, {
+    node,
+    test: expression.condition,
+    arms,
+    condition,
+    whenTrue: take(0),
+    whenFalse: take(1),
+  });
   const [first, second] = results;
   if (!first || !second) return first ?? second ?? opaque(condition);
   const choice = condition.fuzz ? condition : choiceBy(takers.flags, condition.taint & UNCERTAIN);
@@ -621,7 +635,7 @@ function runIf(machine: Machine, statement: TypedIf): void {
   if (condition.taint || condition.inputs || condition.lanes) machine.openBranches++;
   runFork(machine, {
     node: statement.syntax,
-    at: test.span,
+    test,
     arms: [whenTrue, whenFalse],
     condition,
     whenTrue: () => run(machine, whenTrue),
@@ -629,11 +643,11 @@ function runIf(machine: Machine, statement: TypedIf): void {
   });
   const jumps = jumpsOutOf(statement);
   if (jumps === 0) return;
-  if (jumps & Jump.Continue) noteBranch(machine, statement.syntax, condition, machine.continueTarget?.body);
+  if (jumps & Jump.Continue) noteBranch(machine, test, condition, machine.continueTarget?.body);
   // Outside the function's own loops, a `return` ends only a part of some caller's pass.
   if (jumps & Jump.Return && !machine.exitTests && machine.frame.instance)
-    noteBranch(machine, statement.syntax, condition, bodyOf(machine.frame.instance)?.block);
-  if (jumps & (Jump.Break | Jump.Return)) machine.exitTests?.push({ node: statement.syntax, condition });
+    noteBranch(machine, test, condition, bodyOf(machine.frame.instance)?.block);
+  if (jumps & (Jump.Break | Jump.Return)) machine.exitTests?.push({ test, condition });
   // A guard that lets every thread pass says nothing about what follows, unless it limits a counter.
   const isMereGuard = jumps === Jump.Return && machine.mask === entry && !(condition.taint & Taint.Mutable);
   if (!isMereGuard) machine.lingering |= controlOf(condition) & ~(jumps === Jump.Return ? Taint.Opaque : 0);
@@ -650,7 +664,7 @@ function threadsByCase(machine: Machine, statement: TypedSwitch, target: JumpTar
     const condition = settle(machine, binary(Operator.Equal, subject, evaluateNumber(machine, branch.value)), at);
     const sides = divide(machine, condition, at);
     reportBranch(machine, { node: branch.syntax, arms: [branch.body, undefined], condition }, sides);
-    noteBranch(machine, branch.syntax, condition, statement);
+    noteBranch(machine, statement.subject, condition, statement);
     machine.control |= controlOf(condition) | choiceOf(condition);
     // Any thread may take any case, so the cases run one after the other, and none of them is evidence.
     if (condition.fuzz) doubtJump(machine, target, condition.tainted(Taint.Opaque), at);
@@ -711,10 +725,10 @@ function testCondition(machine: Machine, loop: TypedLoop, target: JumpTarget, pa
   const sides = divide(machine, condition, at);
   const { yes: staying, no: leaving } = sides;
   // Its last test tells the loops around it how long it ran.
-  if (staying.isEmpty) noteBranch(machine, loop.syntax, condition, loop);
+  if (staying.isEmpty) noteBranch(machine, loop.condition, condition, loop);
   reportBranch(machine, { node: loop.syntax, arms: [loop.body, undefined], condition }, sides, pass);
   machine.control |= controlOf(condition);
-  machine.exitTests?.push({ node: loop.syntax, condition });
+  machine.exitTests?.push({ test: loop.condition, condition });
   const isDoubtful = condition.fuzz && !staying.isEmpty && !leaving.isEmpty;
   if (isDoubtful) doubtJump(machine, target, condition, at);
   const givesUp = isDoubtful && pass >= UNKNOWN_PASSES;
@@ -725,7 +739,7 @@ function testCondition(machine: Machine, loop: TypedLoop, target: JumpTarget, pa
 function runLoop(machine: Machine, loop: TypedLoop): void {
   inLoop(machine, (target) => {
     if (loop.init) run(machine, loop.init);
-    const progress = new LoopProgress(machine, loop);
+    const progress = new LoopProgress(machine, loop.syntax.span);
     for (let pass = 0; ; pass++) {
       if (pass > 0 || loop.form !== "do") testCondition(machine, loop, target, pass);
       if (machine.mask.isEmpty || !progress.beforePass()) return;

@@ -1,10 +1,10 @@
 // Tells a loop's induction variables from those that only start out like one, such as the index into a ring buffer.
 import { memoizeWeakly } from "../../../core/memo.js";
-import type { Node } from "../../../grammars/metal/tree.js";
 import {
   type Field,
   fieldIndexIn,
   isWritableReference,
+  type LocalVariable,
   type TypedAssignment,
   type TypedExpression,
   type TypedNode,
@@ -30,8 +30,8 @@ export interface Bend {
   /** The index of a field, or one of the two below. */
   readonly part: number;
   /** A test that decides whether the write is made. It counts if it compares other numbers in the next pass. */
-  readonly branch?: { readonly node: Node; readonly condition: Num };
-  /** A variable in the size of a step. It counts if the loop can change it. */
+  readonly branch?: { readonly test: TypedExpression; readonly condition: Num };
+  /** A variable in the size of a step, or in such a test. It counts if the loop can change it. */
   readonly by?: Slot;
 }
 
@@ -47,6 +47,30 @@ export interface Pass {
 
 const fieldAround = ({ slot, path }: LocalPlace): number | undefined =>
   slot.type.kind === "struct" ? path[0]?.value : undefined;
+
+/** Structs are left out: their other fields may well change. */
+const localsIn = memoizeWeakly((expression: TypedExpression): readonly LocalVariable[] => {
+  const locals: LocalVariable[] = [];
+  walkTyped(expression, (node) => {
+    if (node.kind === "local" && node.type.kind !== "struct") locals.push(node.variable);
+  });
+  return locals;
+});
+
+/** The variables of which a test sees only some bits, so that it can look the same for many passes and then change. */
+const coarsenedIn = memoizeWeakly((test: TypedExpression): readonly LocalVariable[] => {
+  const locals: LocalVariable[] = [];
+  walkTyped(test, (node) => {
+    if (node.kind === "binary" && [">>", "&", "/"].includes(node.operator)) locals.push(...localsIn(node));
+  });
+  return locals;
+});
+
+const slotsOf = ({ frame }: Machine, variables: readonly LocalVariable[]): Slot[] =>
+  variables.flatMap((variable) => {
+    const place = placeOf(frame, variable);
+    return place?.kind === "local" ? place.slot : [];
+  });
 
 function isSameObject(first: TypedExpression, second: TypedExpression): boolean {
   if (first.kind === "local") return second.kind === "local" && first.variable === second.variable;
@@ -74,11 +98,7 @@ export function noteAssignment(machine: Machine, assignment: TypedAssignment, ta
   const part = fieldAround(target) ?? (slot.type.kind === "struct" ? CHANGED : WHOLE);
   const step = stepOf(assignment);
   if (!step) machine.bends.push({ slot, part });
-  walkTyped(step, (node) => {
-    const place = node.kind === "local" ? placeOf(machine.frame, node.variable) : undefined;
-    // The other fields of the same object may well change, and the step with them need not.
-    if (place?.kind === "local" && place.type.kind !== "struct") machine.bends.push({ slot, part, by: place.slot });
-  });
+  else for (const by of slotsOf(machine, localsIn(step))) machine.bends.push({ slot, part, by });
 }
 
 /** A variable or `this`, and the field of it that is written. */
@@ -112,7 +132,7 @@ const writtenIn = memoizeWeakly((code: TypedNode): readonly Written[] => {
 });
 
 /** `code` is what the test decides on. It counts although it did not run, since it may in a later pass. */
-export function noteBranch(machine: Machine, node: Node, condition: Num, code: TypedNode | undefined): void {
+export function noteBranch(machine: Machine, test: TypedExpression, condition: Num, code: TypedNode | undefined): void {
   if (!code || condition.fuzz || machine.openLoops === 0) return;
   const { frame } = machine;
   for (const { root, field } of writtenIn(code)) {
@@ -124,7 +144,8 @@ export function noteBranch(machine: Machine, node: Node, condition: Num, code: T
       slot.type.kind === "scalar" || slot.type.kind === "pointer"
         ? WHOLE
         : (fieldAround(place) ?? (slot.type === type ? named : CHANGED));
-    machine.bends.push({ slot, part, branch: { node, condition } });
+    machine.bends.push({ slot, part, branch: { test, condition } });
+    for (const by of slotsOf(machine, coarsenedIn(test))) machine.bends.push({ slot, part, by });
   }
 }
 
@@ -132,10 +153,10 @@ export function noteBranch(machine: Machine, node: Node, condition: Num, code: T
 const operandsOf = ({ term, id }: Num): number =>
   term && !term.guess ? mix(operandsOf(term.left), operandsOf(term.right)) : id;
 
-function testsIn(bends: readonly Bend[]): Map<Node, number> {
-  const tests = new Map<Node, number>();
+function testsIn(bends: readonly Bend[]): Map<TypedExpression, number> {
+  const tests = new Map<TypedExpression, number>();
   for (const { branch } of bends)
-    if (branch) tests.set(branch.node, mix(tests.get(branch.node) ?? 0, operandsOf(branch.condition)));
+    if (branch) tests.set(branch.test, mix(tests.get(branch.test) ?? 0, operandsOf(branch.condition)));
   return tests;
 }
 
@@ -151,22 +172,19 @@ export function unevenParts(machine: Machine, first: Pass, second: Pass): Readon
     isOuter(by) ? written.has(by) || uneven.has(by) : (provenanceOf(by.value).taint & Taint.Mutable) !== 0;
   // A step's variable may be found uneven only after the step, so the bends are gone through twice.
   for (const { slot, part, branch, by } of [...bends, ...bends]) {
-    const counts = branch ? earlier.get(branch.node) !== later.get(branch.node) : !by || varies(by);
+    const counts = branch ? earlier.get(branch.test) !== later.get(branch.test) : !by || varies(by);
     if (counts && isOuter(slot)) uneven.set(slot, (uneven.get(slot) ?? new Set<number>()).add(part));
   }
   return uneven;
 }
 
-/** Whether a loop's condition reads one of these variables. */
-export function readsAny(
+/** Whether a test for a loop's end may come out otherwise than its course over the passes so far says. */
+export function mayTurn(
   machine: Machine,
-  condition: TypedNode | undefined,
-  slots: ReadonlyMap<Slot, unknown>,
+  test: TypedExpression,
+  first: Pass,
+  uneven: ReadonlyMap<Slot, unknown>,
 ): boolean {
-  let reads = false;
-  walkTyped(condition, (node) => {
-    const place = node.kind === "local" ? placeOf(machine.frame, node.variable) : undefined;
-    reads ||= place?.kind === "local" && slots.has(place.slot);
-  });
-  return reads;
+  if (slotsOf(machine, localsIn(test)).some((slot) => uneven.has(slot))) return true;
+  return slotsOf(machine, coarsenedIn(test)).some((slot) => machine.valuesAt(first.mark).has(slot));
 }

@@ -1,8 +1,9 @@
 // Keeps long loops short: after two passes, the middle of a counted loop is skipped and its last pass is run.
+import type { Span } from "../../../core/source.js";
 import type { Node } from "../../../grammars/metal/tree.js";
-import { isComparison, Operator, SCALARS, type TypedLoop } from "../sema/index.js";
+import { isComparison, Operator, SCALARS, type TypedExpression } from "../sema/index.js";
 import { Extrapolation, type History } from "./extrapolation.js";
-import { type Pass, readsAny, unevenParts } from "./induction.js";
+import { mayTurn, type Pass, unevenParts } from "./induction.js";
 import type { Machine } from "./machine.js";
 import { choiceBy, mergeValues } from "./merging.js";
 import { exact, type Num, opaque, provenanceOf, Taint, UNCERTAIN, type Value } from "./values.js";
@@ -53,13 +54,13 @@ interface Checkpoint extends Pass {
 
 export class LoopProgress {
   private readonly checkpoints: Checkpoint[] = [];
-  private readonly tests = new Map<Node, Num[]>();
+  private readonly tests = new Map<TypedExpression, Num[]>();
   private isSettled = false;
   private turns = 0;
 
   constructor(
     private readonly machine: Machine,
-    private readonly loop: TypedLoop,
+    private readonly at: Span,
   ) {}
 
   /** Called when the condition has held. False if the loop is to be left here. */
@@ -75,9 +76,9 @@ export class LoopProgress {
     const bends = machine.bends.length;
     const mark = machine.mark();
     checkpoints.push({ mark, steps, barriers, sharedAccesses, sharedWrites, threads, counterTests, bends });
-    for (const { node, condition } of exitTests) {
-      const latest = this.tests.get(node);
-      if (!latest) this.tests.set(node, [condition]);
+    for (const { test, condition } of exitTests) {
+      const latest = this.tests.get(test);
+      if (!latest) this.tests.set(test, [condition]);
       else if (latest.push(condition) > 3) latest.shift();
     }
     if (checkpoints.length < 3) return true;
@@ -158,7 +159,9 @@ export class LoopProgress {
     if (turn < passes) this.turns++;
     const uneven = unevenParts(machine, first, second);
     // The loop may then end in one of the passes that are left out.
-    const mayEnd = readsAny(machine, this.loop.condition, uneven);
+    const mayEnd = [...this.tests].some(
+      ([test, [condition]]) => !condition?.fuzz && mayTurn(machine, test, first, uneven),
+    );
     const extrapolation = new Extrapolation(count.tainted(mayEnd ? Taint.Opaque : 0), machine.mask.threads);
     const earliest = machine.valuesAt(first.mark);
     const recent = machine.valuesAt(second.mark);
@@ -190,7 +193,7 @@ export class LoopProgress {
   private abandon(since: Checkpoint, waitsOnData: boolean): void {
     const { machine } = this;
     if (!waitsOnData && machine.sharedAccesses > since.sharedAccesses) {
-      machine.observer.gap(this.loop.syntax.span, "a loop had no end in sight");
+      machine.observer.gap(this.at, "a loop had no end in sight");
     }
     for (const slot of machine.valuesAt(since.mark).keys()) {
       const { value } = slot;

@@ -6,6 +6,7 @@ import {
   type FunctionInstance,
   type LocalVariable,
   type Type,
+  type TypedExpression,
   type TypedStatement,
   VOID,
 } from "../sema/index.js";
@@ -66,6 +67,11 @@ export interface Test {
   readonly condition: Num;
 }
 
+export interface ExitTest {
+  readonly test: TypedExpression;
+  readonly condition: Num;
+}
+
 /** What all runs of one kernel with one threadgroup shape share. */
 export class RunCache {
   readonly whole: Mask;
@@ -116,7 +122,7 @@ export class Machine {
   pendingJumps: readonly PendingJump[] = [];
   returned: readonly Departure[] = [];
   /** The conditions under which the function's innermost loop could have ended in this pass. */
-  exitTests: Test[] | undefined;
+  exitTests: ExitTest[] | undefined;
   /** The tests so far of a counter against a constant, in branches that hold a barrier or threadgroup memory. */
   readonly counterTests: Test[] = [];
   readonly bends: Bend[] = [];

@@ -138,6 +138,8 @@ test.each([
   ["if (k - base == 7) base = k; at = 0; out[0] = cells[k - base];"],
   ["if (k == 7) count = 8; out[0] = cells[k];"],
   ["advanceEarly(at, k);"],
+  ["if (++at & 8) break;"],
+  ["if (0x7fu >> min(k, 31u) & 1) at++;"],
   ["advance(at);"],
   ["ring.advance(); out[0] = cells[ring.at];"],
 ])("an index that a long loop moves by `%s` stays in its ring", async (step) => {
