@@ -20,6 +20,8 @@ import {
 
 /** Longer derivations are forgotten: the number then counts as a constant when other guesses are tried. */
 const MAX_TERM_SIZE = 80;
+/** Room for a test of two full terms. Only a flag that a loop keeps comparing with itself grows past it. */
+const MAX_COMPARISON_SIZE = 4 * MAX_TERM_SIZE;
 
 export const ZERO = integer(0);
 export const ONE = integer(1);
@@ -40,7 +42,9 @@ function idOf(operator: Operator, left: Num, right: Num): number {
 function termOf(operator: Operator, within: ScalarType, left: Num, right: Num): Term | undefined {
   if (!left.term && !right.term && !givesTruth(operator)) return undefined;
   const size = 1 + (left.term?.size ?? 0) + (right.term?.size ?? 0);
-  return size <= MAX_TERM_SIZE || isComparison(operator) ? { size, operator, within, left, right } : undefined;
+  return size <= (isComparison(operator) ? MAX_COMPARISON_SIZE : MAX_TERM_SIZE)
+    ? { size, operator, within, left, right }
+    : undefined;
 }
 
 const scaled = (fuzz: Fuzz, factor: number): Fuzz => ({ stride: fuzz.stride * factor, count: fuzz.count });

@@ -10,6 +10,7 @@ import { Column } from "./lanes.js";
 import type { JumpTarget, Machine } from "./machine.js";
 import { type Mask, NOBODY, type Sides } from "./mask.js";
 import { mergeValues } from "./merging.js";
+import { unsettleWrites } from "./unsettled.js";
 import { type Num, Taint, UNCERTAIN } from "./values.js";
 
 /** A truth value. An unknown one that all threads share is decided, the same way each time that it is asked. */
@@ -152,6 +153,8 @@ export function runFork(machine: Machine, fork: Fork): Mask {
   reportBranch(machine, fork, sides);
   noteBranch(machine, fork.test, fork.condition, fork.arms[0]);
   noteBranch(machine, fork.test, fork.condition, fork.arms[1]);
+  unsettleWrites(machine, fork.condition, fork.arms[0], sides.yes);
+  unsettleWrites(machine, fork.condition, fork.arms[1], sides.no);
   machine.control |= controlOf(fork.condition) | choiceOf(fork.condition);
   const isDoubtful = fork.condition.fuzz && !sides.yes.isEmpty && !sides.no.isEmpty;
   const after = (isDoubtful ? takeBothArms : takeOwnArms)(machine, fork, sides);

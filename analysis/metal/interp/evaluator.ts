@@ -43,8 +43,8 @@ import {
 } from "../sema/index.js";
 import { binary, binaryIn, convertNumber, isConstant, ONE, ZERO } from "./arithmetic.js";
 import { choiceOf, controlOf, divide, doubtJump, reportBranch, runFork, settle } from "./branching.js";
-import { settleField } from "./fields.js";
-import { noteAssignment, noteBranch } from "./induction.js";
+import { asStoredIn, settleField } from "./fields.js";
+import { noteAssignment, noteBitField, noteBranch } from "./induction.js";
 import { endsInJump, Jump, jumpsOutOf } from "./jumps.js";
 import { hashText } from "./lanes.js";
 import { callLibrary, valueOfConstant } from "./library.js";
@@ -68,6 +68,7 @@ import { componentsOf, convert, operate, reinterpret, toNumber } from "./operati
 import { addressOf, dereference, load, MAX_TRACKED_PARTS, offsetPlace, partOfPlace, store } from "./places.js";
 import { runOrSkipCall, runOrSkipLoop } from "./shortcuts.js";
 import { callUnresolved, callUnseen, callWithoutBody, runUnseen, unknownMember } from "./unseen.js";
+import { unsettled, unsettleWrites } from "./unsettled.js";
 import { dropUnusedCells } from "./unused-arguments.js";
 import {
   aggregate,
@@ -210,29 +211,33 @@ function evaluateUnary(machine: Machine, { operator, operand, type, span }: Type
   return operator === "-" ? operate(machine, Operator.Subtract, ZERO, value, type, span) : value;
 }
 
-function evaluateConditional(machine: Machine, expression: TypedConditional): Result {
-  const at = expression.condition.span;
-  const condition = settle(machine, evaluateNumber(machine, expression.condition), at);
-  const arms = [expression.whenTrue, expression.whenFalse] as const;
-  const taint = condition.taint & (UNCERTAIN | Taint.Mutable);
-  if (isConstant(condition) && taint === 0) return evaluate(machine, arms[condition.value ? 0 : 1]);
+/** Evaluates each arm of `?:` for its own threads. Gives the two results, and the threads that took the first. */
+function evaluateArms(
+  machine: Machine,
+  { syntax: node, condition: test, whenTrue, whenFalse }: TypedConditional,
+  condition: Num,
+  evaluateArm: (arm: TypedExpression) => Result,
+): readonly [Result | undefined, Result | undefined, Mask] {
+  const arms = [whenTrue, whenFalse] as const;
   const results: (Result | undefined)[] = [];
   const take = (arm: 0 | 1) => (): void => {
-    const result = evaluate(machine, arms[arm]);
+    results[arm] = evaluateArm(arms[arm]);
+  };
+  const takers = runFork(machine, { node, test, arms, condition, whenTrue: take(0), whenFalse: take(1) });
+  return [results[0], results[1], takers];
+}
+
+function evaluateConditional(machine: Machine, expression: TypedConditional): Result {
+  const condition = settle(machine, evaluateNumber(machine, expression.condition), expression.condition.span);
+  const taint = condition.taint & (UNCERTAIN | Taint.Mutable | Taint.Unsettled);
+  if (isConstant(condition) && taint === 0)
+    return evaluate(machine, condition.value ? expression.whenTrue : expression.whenFalse);
+  const [first, second, takers] = evaluateArms(machine, expression, condition, (arm) => {
+    const result = evaluate(machine, arm);
     // An array or struct that all threads choose stays a place; all else is read while only its threads are active.
     const staysPlace = isConstant(condition) && (result.type.kind === "array" || result.type.kind === "struct");
-    results[arm] = staysPlace ? result : load(machine, result, arms[arm].span);
-  };
-  const node = expression.syntax;
-  const takers = runFork(machine, {
-    node,
-    test: expression.condition,
-    arms,
-    condition,
-    whenTrue: take(0),
-    whenFalse: take(1),
+    return staysPlace ? result : load(machine, result, arm.span);
   });
-  const [first, second] = results;
   if (!first || !second || isPlace(first) || isPlace(second)) {
     const only = first ?? second ?? opaque(condition);
     return only.kind === "number" ? only.tainted(taint) : only;
@@ -245,23 +250,8 @@ function evaluateTarget(machine: Machine, expression: TypedExpression): Result {
   if (expression.kind === "assign") return evaluateAssignment(machine, expression, true);
   if (expression.kind === "update") return evaluateUpdate(machine, expression, true);
   if (expression.kind !== "conditional" || !expression.lvalue) return evaluate(machine, expression);
-  const at = expression.condition.span;
-  const condition = settle(machine, evaluateNumber(machine, expression.condition), at);
-  const arms = [expression.whenTrue, expression.whenFalse] as const;
-  const results: (Result | undefined)[] = [];
-  const take = (arm: 0 | 1) => (): void => {
-    results[arm] = evaluateTarget(machine, arms[arm]);
-  };
-  const node = expression.syntax;
-  const takers = runFork(machine, {
-    node,
-    test: expression.condition,
-    arms,
-    condition,
-    whenTrue: take(0),
-    whenFalse: take(1),
-  });
-  const [first, second] = results;
+  const condition = settle(machine, evaluateNumber(machine, expression.condition), expression.condition.span);
+  const [first, second, takers] = evaluateArms(machine, expression, condition, (arm) => evaluateTarget(machine, arm));
   if (!first || !second) return first ?? second ?? opaque(condition);
   const choice = condition.fuzz ? condition : choiceBy(takers.flags, condition.taint & UNCERTAIN);
   return eitherPlace(machine, first, second, choice, expression.span);
@@ -312,13 +302,20 @@ function assign(machine: Machine, target: Result, operator: Operator | undefined
   return value;
 }
 
+/** What a target holds once it has been given `value`: a bit-field keeps less. */
+function keptBy(machine: Machine, target: TypedExpression, object: Result, value: Value): Value {
+  if (target.kind !== "field" || !target.field.declaration.bitWidth) return value;
+  noteBitField(machine, object);
+  return asStoredIn(target.field, value);
+}
+
 function evaluateAssignment(machine: Machine, expression: TypedAssignment, wantsPlace = false): Result {
   const { target } = expression;
   const operator = expression.operator && OPERATORS[expression.operator];
   const operand = evaluateValue(machine, expression.value);
   if (target.kind !== "swizzle" || target.components.length === 1) {
     const object = evaluateTarget(machine, target);
-    const value = assign(machine, object, operator, operand, target.span);
+    const value = keptBy(machine, target, object, assign(machine, object, operator, operand, target.span));
     noteAssignment(machine, expression, object, value);
     return wantsPlace ? object : value;
   }
@@ -336,7 +333,7 @@ function evaluateUpdate(machine: Machine, { operand, operator, prefix }: TypedUp
   const at = operand.span;
   const old = load(machine, target, at);
   const stepped = operate(machine, operator === "++" ? Operator.Add : Operator.Subtract, old, ONE, target.type, at);
-  const value = convert(machine, stepped, target.type, at);
+  const value = keptBy(machine, operand, target, convert(machine, stepped, target.type, at));
   store(machine, target, value, at, ONE);
   return prefix ? (wantsPlace ? target : value) : old;
 }
@@ -616,7 +613,8 @@ function runReturn(machine: Machine, statement: TypedReturn): void {
   const isEarly = isDoubtful || mask !== frame.entry;
   if (machine.ignoresEarlyReturns && isEarly && frame.returns === VOID && !statement.value) return;
   if (statement.value) {
-    const value = valueFor(machine, frame.returns, statement.value);
+    const given = valueFor(machine, frame.returns, statement.value);
+    const value = frame.mayReturnElsewhere ? unsettled(given) : given;
     const choice = isDoubtful ? doubt.condition : frame.result && choiceBy(mask.flags, mask.parting?.taint);
     frame.result = choice ? mergeValues(value, frame.result, choice) : value;
   }
@@ -644,6 +642,7 @@ function runIf(machine: Machine, statement: TypedIf): void {
   const jumps = jumpsOutOf(statement);
   if (jumps === 0) return;
   if (jumps & Jump.Continue) noteBranch(machine, test, condition, machine.continueTarget?.body);
+  if (machine.mask.isEmpty) unsettleWrites(machine, condition, machine.continueTarget?.body, NOBODY);
   // Outside the function's own loops, a `return` ends only a part of some caller's pass.
   if (jumps & Jump.Return && !machine.exitTests && machine.frame.instance)
     noteBranch(machine, test, condition, bodyOf(machine.frame.instance)?.block);
@@ -665,6 +664,7 @@ function threadsByCase(machine: Machine, statement: TypedSwitch, target: JumpTar
     const sides = divide(machine, condition, at);
     reportBranch(machine, { node: branch.syntax, arms: [branch.body, undefined], condition }, sides);
     noteBranch(machine, statement.subject, condition, statement);
+    unsettleWrites(machine, condition, branch.body, sides.yes);
     machine.control |= controlOf(condition) | choiceOf(condition);
     // Any thread may take any case, so the cases run one after the other, and none of them is evidence.
     if (condition.fuzz) doubtJump(machine, target, condition.tainted(Taint.Opaque), at);
@@ -699,7 +699,7 @@ function inLoop(machine: Machine, passes: (target: JumpTarget) => void): void {
   machine.exitTests = [];
   machine.openLoops++;
   passes(target);
-  machine.openLoops--;
+  if (--machine.openLoops === 0) machine.bends.length = 0;
   machine.mask = entry.rejoin(machine.mask, target.left);
   machine.arriveAt(target);
   machine.breakTarget = breakTarget;
@@ -711,8 +711,11 @@ function inLoop(machine: Machine, passes: (target: JumpTarget) => void): void {
 
 function runPass(machine: Machine, body: TypedStatement): void {
   const target: JumpTarget = { entry: machine.mask, left: NOBODY, body };
+  const { passBegan } = machine;
   machine.continueTarget = target;
+  machine.passBegan = machine.clock;
   run(machine, body);
+  machine.passBegan = passBegan;
   machine.mask = target.entry.rejoin(machine.mask, target.left);
   machine.arriveAt(target);
 }
@@ -726,6 +729,7 @@ function testCondition(machine: Machine, loop: TypedLoop, target: JumpTarget, pa
   const { yes: staying, no: leaving } = sides;
   // Its last test tells the loops around it how long it ran.
   if (staying.isEmpty) noteBranch(machine, loop.condition, condition, loop);
+  if (staying.isEmpty && pass === 0) unsettleWrites(machine, condition, loop, staying);
   reportBranch(machine, { node: loop.syntax, arms: [loop.body, undefined], condition }, sides, pass);
   machine.control |= controlOf(condition);
   machine.exitTests?.push({ test: loop.condition, condition });

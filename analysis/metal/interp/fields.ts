@@ -4,7 +4,7 @@ import { binary, convertNumber } from "./arithmetic.js";
 import { exact, holdsIndex, marked, opaque, provenanceOf, Taint, unknown, type Value } from "./values.js";
 
 /** A bit-field keeps the low bits of what it is given. */
-function asStoredIn(field: Field, value: Value): Value {
+export function asStoredIn(field: Field, value: Value): Value {
   if (!field.declaration.bitWidth || value.kind !== "number" || value.type === SCALARS.bool) return value;
   const bits = bitsOf(field);
   if (bits === undefined || bits > 32) return opaque(value, value.type);

@@ -1,9 +1,7 @@
 // Tells a loop's induction variables from those that only start out like one, such as the index into a ring buffer.
 import { memoizeWeakly } from "../../../core/memo.js";
 import {
-  type Field,
   fieldIndexIn,
-  isWritableReference,
   type LocalVariable,
   type TypedAssignment,
   type TypedExpression,
@@ -23,6 +21,7 @@ import {
   Taint,
   type Value,
 } from "./values.js";
+import { placeWritten, writtenIn } from "./writes.js";
 
 /** A write that can take a variable off an even course. With neither `branch` nor `by`, it is no step at all. */
 export interface Bend {
@@ -93,52 +92,29 @@ function stepOf({ operator, target, value }: TypedAssignment): TypedExpression |
 }
 
 export function noteAssignment(machine: Machine, assignment: TypedAssignment, target: Result, value: Value): void {
-  if (target.kind !== "local" || !machine.isWatched(target.slot) || !holdsIndex(value)) return;
+  if (target.kind !== "local" || machine.openLoops === 0) return;
   const { slot } = target;
+  if (!machine.isWatched(slot) || !holdsIndex(value)) return;
   const part = fieldAround(target) ?? (slot.type.kind === "struct" ? CHANGED : WHOLE);
   const step = stepOf(assignment);
   if (!step) machine.bends.push({ slot, part });
   else for (const by of slotsOf(machine, localsIn(step))) machine.bends.push({ slot, part, by });
 }
 
-/** A variable or `this`, and the field of it that is written. */
-interface Written {
-  readonly root: TypedExpression;
-  readonly field?: Field | undefined;
+/** A bit-field wraps round, whatever its step. */
+export function noteBitField(machine: Machine, target: Result): void {
+  if (target.kind === "local" && machine.openLoops > 0)
+    machine.bends.push({ slot: target.slot, part: fieldAround(target) ?? CHANGED });
 }
-
-function writtenThrough(part: TypedExpression, field?: Field): Written | readonly [] {
-  if (part.kind === "local" || part.kind === "self") return { root: part, field };
-  if (part.kind === "field") return writtenThrough(part.object, part.field);
-  const isInside = part.kind === "swizzle" || (part.kind === "element" && part.object.type.kind !== "pointer");
-  return isInside ? writtenThrough(part.object) : [];
-}
-
-function targetsOf(node: TypedNode): readonly TypedExpression[] {
-  if (node.kind === "assign") return [node.target];
-  if (node.kind === "update") return [node.operand];
-  if (node.kind !== "call") return [];
-  const { callee, object } = node;
-  const lent = node.arguments.filter((_, at) => isWritableReference(callee.parameters[at]?.type));
-  return object && !callee.declaration.isConst ? [object, ...lent] : lent;
-}
-
-const writtenIn = memoizeWeakly((code: TypedNode): readonly Written[] => {
-  const targets: TypedExpression[] = [];
-  walkTyped(code, (node) => {
-    targets.push(...targetsOf(node));
-  });
-  return targets.filter(({ type }) => type.kind !== "scalar" || !type.isFloat).flatMap((it) => writtenThrough(it));
-});
 
 /** `code` is what the test decides on. It counts although it did not run, since it may in a later pass. */
 export function noteBranch(machine: Machine, test: TypedExpression, condition: Num, code: TypedNode | undefined): void {
   if (!code || condition.fuzz || machine.openLoops === 0) return;
-  const { frame } = machine;
-  for (const { root, field } of writtenIn(code)) {
-    const place = root.kind === "local" ? placeOf(frame, root.variable) : frame.self;
-    if (place?.kind !== "local" || !machine.isWatched(place.slot)) continue;
+  for (const written of writtenIn(code)) {
+    const place = placeWritten(machine.frame, written);
+    if (!place || !machine.isWatched(place.slot)) continue;
     const { slot, type } = place;
+    const { field } = written;
     const named = type.kind === "struct" && field ? fieldIndexIn(type, field) : CHANGED;
     const part =
       slot.type.kind === "scalar" || slot.type.kind === "pointer"

@@ -57,11 +57,14 @@ export class LoopProgress {
   private readonly tests = new Map<TypedExpression, Num[]>();
   private isSettled = false;
   private turns = 0;
+  private readonly startedAt: number;
 
   constructor(
     private readonly machine: Machine,
     private readonly at: Span,
-  ) {}
+  ) {
+    this.startedAt = machine.steps;
+  }
 
   /** Called when the condition has held. False if the loop is to be left here. */
   beforePass(): boolean {
@@ -135,6 +138,12 @@ export class LoopProgress {
     return fewest;
   }
 
+  /** An index that wraps is followed for a while before it is given up, since its ring may be too short for it. */
+  private get isYoung(): boolean {
+    const { checkpoints, machine, startedAt } = this;
+    return checkpoints.length < MAX_PASSES.otherwise && machine.steps - startedAt < BUDGETS.indices;
+  }
+
   private skip(passes: number, first: Checkpoint, second: Checkpoint): void {
     const { machine } = this;
     const taint = this.taint() & UNCERTAIN;
@@ -151,12 +160,15 @@ export class LoopProgress {
         : BUDGETS.nothing;
     this.isSettled = passes > 0 && this.tests.size === 1 && cost <= budget;
     if (passes <= 0 || cost <= budget) return;
+    if (machine.isThorough && !isGuessed) {
+      this.isSettled = true;
+      return;
+    }
 
     const turn = this.passesToTurn();
     const count =
       turn < passes ? exact(SCALARS.int, turn - (turn % 2)) : exact(SCALARS.int, passes, taint & ~Taint.Data);
     if (count.value === 0) return;
-    if (turn < passes) this.turns++;
     const uneven = unevenParts(machine, first, second);
     // The loop may then end in one of the passes that are left out.
     const mayEnd = [...this.tests].some(
@@ -173,11 +185,15 @@ export class LoopProgress {
       const isWhole = machine.mask.threads.length >= slot.mask.threads.length;
       return { slot, value: isWhole ? value : mergeValues(value, slot.value, choiceBy(machine.mask.flags)) };
     });
-    if (extrapolation.isLossy && cost <= BUDGETS.indices) {
+    const isCheap = cost <= BUDGETS.indices;
+    if (extrapolation.isLossy && !isCheap && uneven.size > 0 && !isGuessed && this.isYoung) return;
+    if (turn < passes) this.turns++;
+    if (extrapolation.isLossy && isCheap) {
       this.isSettled = this.tests.size === 1;
       return;
     }
     for (const { slot, value } of outcomes) machine.write(slot, value);
+    machine.hasSkipped ||= !isGuessed;
     this.standIn(first);
     this.checkpoints.length = 0;
     this.tests.clear();

@@ -40,6 +40,8 @@ export interface Frame extends JumpTarget {
   /** The doubt under which the function was called. */
   readonly doubt: Doubt | undefined;
   result: Value | undefined;
+  /** A guess has decided whether it returns at some place. */
+  mayReturnElsewhere: boolean;
 }
 
 /** Where a variable is, in this frame or in one that a lambda has captured. */
@@ -92,6 +94,8 @@ export const threadColumn = (machine: Machine, name: string, compute: (thread: n
   machine.whole.flags.derive(name, () => Column.from(machine.size, compute));
 
 const VALUES_PER_STEP = 128;
+/** One test can add a bend for each variable, so they need a bound of their own. */
+const BENDS_PER_STEP = 8;
 
 export class OutOfSteps extends Error {}
 
@@ -108,6 +112,8 @@ export class Machine {
   latest: Trail | undefined;
   callDepth = 0;
   steps = 0;
+  /** Counts the variables made so far. */
+  clock = 0;
   /** Counts that loops and calls compare before and after, to learn what their code does. */
   barriers = 0;
   collectives = 0;
@@ -125,12 +131,19 @@ export class Machine {
   exitTests: ExitTest[] | undefined;
   /** The tests so far of a counter against a constant, in branches that hold a barrier or threadgroup memory. */
   readonly counterTests: Test[] = [];
+  /** Those since the outermost open loop began. */
   readonly bends: Bend[] = [];
   openLoops = 0;
+  /** The clock when the innermost pass of a loop began: older variables outlive that pass. */
+  passBegan = 0;
   /** How many threads have returned from the entry point. */
   finished = 0;
   /** Runs past returns that only some threads take, to see what those threads would have written. */
   ignoresEarlyReturns = false;
+  /** Takes no shortcut, skips passes only of a loop whose length is guessed, and keeps track of `Taint.Unsettled`. */
+  isThorough = false;
+  /** Whether code was left out that a thorough run would have run. */
+  hasSkipped = false;
   readonly sharedWrites: Region[] = [];
   /** The variables of the open blocks whose destructors hold code. */
   readonly toDestroy: Span[] = [];
@@ -143,7 +156,6 @@ export class Machine {
   /** The shortcuts that have left indices unknown in this run. */
   readonly lossyShortcuts = new Set<Shortcut>();
   private readonly laneWorkAtStart = laneWork();
-  private clock = 0;
   private lastMarked = 0;
   private readonly writtenSlots: Slot[] = [];
   private readonly overwritten: (Value | undefined)[] = [];
@@ -163,7 +175,18 @@ export class Machine {
     const instance = body?.instance;
     const returns = body && body.instance.declaration.role !== "constructor" ? body.returns : VOID;
     const { currentDoubt: doubt, mask: entry } = this;
-    return { instance, places, outer, self, returns, doubt, result: undefined, left: NOBODY, entry };
+    return {
+      instance,
+      places,
+      outer,
+      self,
+      returns,
+      doubt,
+      result: undefined,
+      mayReturnElsewhere: false,
+      left: NOBODY,
+      entry,
+    };
   }
 
   within<Outcome>(frame: Frame, work: () => Outcome): Outcome {
@@ -186,7 +209,8 @@ export class Machine {
   }
 
   step(): void {
-    if (++this.steps + (laneWork() - this.laneWorkAtStart) / VALUES_PER_STEP > this.maxSteps) throw new OutOfSteps();
+    const otherWork = (laneWork() - this.laneWorkAtStart) / VALUES_PER_STEP + this.bends.length / BENDS_PER_STEP;
+    if (++this.steps + otherWork > this.maxSteps) throw new OutOfSteps();
   }
 
   stateAt(at: Span): ThreadState {

@@ -58,7 +58,7 @@ function shortcutFor(machine: Machine, code: object, instance: object, key: unkn
   let shortcut = known.get(key);
   if (!shortcut) {
     shortcut = new Shortcut(code);
-    shortcut.isBarred = needed.has(code);
+    shortcut.isBarred = machine.isThorough || needed.has(code);
     shortcuts.set(instance, known.set(key, shortcut));
   }
   return shortcut;
@@ -155,6 +155,7 @@ function takeShortcut(
   for (const place of outputs) {
     assignLocal(machine, place, forgotten(peek(machine, place, at), place.type, from, shortcut.changesIndices), at);
   }
+  machine.hasSkipped = true;
   if (shortcut.changesIndices) machine.lossyShortcuts.add(shortcut);
   if (shortcut.readsShared) machine.sharedAccesses++;
   if (shortcut.meets) machine.meet(at, "", "other");

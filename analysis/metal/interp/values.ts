@@ -33,6 +33,8 @@ export enum Taint {
   Chosen = 1024,
   /** Loaded from threadgroup memory. */
   Shared = 2048,
+  /** Code that other arguments or data would have run could have changed it. Only a thorough run tells. */
+  Unsettled = 4096,
 }
 
 export const UNCERTAIN = Taint.Argument | Taint.Group | Taint.Size | Taint.Data | Taint.Opaque | Taint.Skipped;

@@ -146,6 +146,39 @@ function stands(witness: Witness, best: Run, rivals: readonly Run[]): boolean {
   return !witness.needs || !(best.isUnfit || rivals.some((other) => refutes(other, witness)));
 }
 
+/** The index alone is the fault, where no barrier would mend it. */
+const blamesIndex = ({ hazard }: Witness): boolean =>
+  hazard.kind === "out-of-bounds" || (hazard.kind === "race" && hazard.remedy.kind === "separate");
+
+function isShownBy(run: Run, witness: Witness): boolean {
+  const { needs, key, hazard } = witness;
+  if (!needs) return run.witnesses.byKey.has(key);
+  // Only the first such read of a variable becomes a witness, and that may now be another.
+  return (hazard.kind === "uninitialized" && run.initialization.unwrittenReads.has(needs[0])) || !refutes(run, witness);
+}
+
+function asFoundBy({ unsettledAccesses }: Run, witness: Witness): Witness {
+  const { hazard } = witness;
+  const accesses = hazard.kind === "race" && blamesIndex(witness) ? [hazard.first, hazard.second] : [];
+  return accesses.some(({ at }) => unsettledAccesses.has(at)) ? { ...witness, isGuessed: true } : witness;
+}
+
+/** A witness may come from what a run inferred of skipped code, or from an arm that its guesses avoided. Gives those that hold. */
+function checkThoroughly(
+  run: Run,
+  all: readonly Witness[],
+  runner: Runner,
+  results: KernelResults,
+): readonly Witness[] {
+  const { disproved } = runner;
+  const isDoubted = (witness: Witness): boolean =>
+    (run.hasSkipped || blamesIndex(witness)) && !results.found.has(witness.key) && !disproved.has(witness.key);
+  const doubted = all.filter(isDoubted);
+  const thorough = doubted.length > 0 ? runner.thoroughly(run, doubted) : undefined;
+  for (const witness of doubted) if (thorough && !isShownBy(thorough, witness)) disproved.add(witness.key);
+  return all.filter(({ key }) => !disproved.has(key)).map((it) => (thorough ? asFoundBy(thorough, it) : it));
+}
+
 /** Records the witnesses that stand. Gives the run under the launch that fits the kernel best. */
 export function confirm(run: Run, parent: Run | undefined, runner: Runner, results: KernelResults): Run {
   const isOpen = ({ key, needs }: Witness): boolean =>
@@ -162,14 +195,15 @@ export function confirm(run: Run, parent: Run | undefined, runner: Runner, resul
     (other) => other !== best && misfitSignsOf(other) <= misfitSignsOf(best) && !mayHideMisfit(other, best),
   );
 
-  for (const witness of best.witnesses.byKey.values()) {
-    if (!results.dismissed.has(witness.key) && stands(witness, best, rivals)) results.record(best, witness);
-  }
+  const standing = [...best.witnesses.byKey.values()].filter(
+    (witness) => !results.dismissed.has(witness.key) && stands(witness, best, rivals),
+  );
+  for (const witness of checkThoroughly(best, standing, runner, results)) results.record(best, witness);
   // A loop that steps by 256 says that there are no more threads, so what more would do is no gap.
   const isPastStride = run.races.overlappingPasses && misfitSignsOf(best) === 0;
   for (const witness of open) {
     const { key } = witness;
-    if (results.found.has(key) || results.dismissed.has(key)) continue;
+    if (results.found.has(key) || results.dismissed.has(key) || runner.disproved.has(key)) continue;
     if (best.isUnfit) continue;
     // Another steered run may yet show it with nothing against it.
     if (!parent) results.dismissed.add(key);

@@ -10,7 +10,7 @@ import type { Run } from "./run.js";
 import { hazardKey, type Witness } from "./witnesses.js";
 
 /** Work is bounded in steps, not time, so that every machine gives the same result. */
-export const MAX_STEPS = { run: 400_000, loneRun: 20_000, kernel: 600_000 } as const;
+export const MAX_STEPS = { run: 400_000, loneRun: 20_000, kernel: 600_000, thorough: 300_000 } as const;
 
 const DEFECT_NAMES: Partial<Record<Hazard["kind"], string>> = {
   race: "a race",
@@ -42,6 +42,8 @@ export class KernelResults {
   /** Set once a plain run of a kernel whose threads meet has reached the step limit. */
   unfinishedAt: Span | undefined;
   steps = 0;
+  /** Counted apart, so that checking one witness costs no other its run. */
+  thoroughSteps = 0;
   private misfit: Launch | undefined;
   private hasFittingGuess = false;
 

@@ -41,6 +41,9 @@ class RuledOut extends Error {
 
 class Unfit extends Error {}
 
+/** Ends a run that has shown all the witnesses that it was to look for. */
+class AllShown extends Error {}
+
 export class Run implements Observer {
   readonly witnesses = new Witnesses();
   readonly gaps: Gap[] = [];
@@ -50,6 +53,10 @@ export class Run implements Observer {
   readonly branches: BranchTracker;
   steps = 0;
   ranOutOfSteps = false;
+  /** Whether it left out code, and so may have taken a variable where the code does not. */
+  hasSkipped = false;
+  /** The accesses to threadgroup memory whose address an arm that was not run could have changed. */
+  readonly unsettledAccesses = new Set<Span>();
   /** Set where the launch was ruled out: the one to try instead. */
   better: Launch | undefined;
   /** Guesses under which threads leave their arrays, or write over each other, are not what the host passes. */
@@ -78,6 +85,8 @@ export class Run implements Observer {
     private readonly cache: RunCache,
     coverage: Coverage,
     private readonly mayRefit: boolean,
+    /** For a thorough run: the keys of the witnesses that it is to look for. */
+    private readonly sought?: readonly string[],
   ) {
     const size = threadsIn(launch.shape);
     this.races = new ThreadgroupTracker(this.witnesses);
@@ -94,6 +103,7 @@ export class Run implements Observer {
     const machine = new Machine(this.cache, this, maxSteps);
     this.lossyShortcuts = machine.lossyShortcuts;
     machine.ignoresEarlyReturns = this.launch.ignoresEarlyReturns;
+    machine.isThorough = this.sought !== undefined;
     machine.input = (attribute, type, at) => inputValue(machine, this.launch, attribute, type, at);
     try {
       const operands = instance.declaration.parameters.flatMap((parameter, index) => {
@@ -109,8 +119,9 @@ export class Run implements Observer {
       if (error instanceof RuledOut) this.better = error.better;
       else if (error instanceof OutOfSteps) this.ranOutOfSteps = true;
       else if (error instanceof Unfit) this.isUnfit = true;
-      else throw error;
+      else if (!(error instanceof AllShown)) throw error;
     }
+    this.hasSkipped = machine.hasSkipped;
     if (!this.better) this.races.flush();
     const { overlappingPasses } = this.races;
     if (overlappingPasses && this.mayRefit)
@@ -144,6 +155,11 @@ export class Run implements Observer {
     return this.placesRun.has(first);
   }
 
+  /** Whether it has asked for each of the launch's chosen guesses that steered the other run. */
+  isSteeredLike(other: Run): boolean {
+    return [...this.launch.assignments.keys()].every((key) => this.guesses.has(key) || !other.guesses.has(key));
+  }
+
   guess(guess: Guess, preferred?: number): number {
     const team = this.launch.teamSizes?.get(guess.key);
     const value =
@@ -171,6 +187,7 @@ export class Run implements Observer {
     const unsafe = this.races.shortcutsAgainst(access);
     if (unsafe) this.repeatWithout(unsafe);
     if (access.offset.taint & Taint.Opaque) this.gap(access.at, "an address could not be followed");
+    if (access.offset.taint & Taint.Unsettled) this.unsettledAccesses.add(access.at);
     if (access.offset.taint & Taint.Group) this.gridIndices.isUsed ||= isGridIndex(access.offset);
     this.chargeIfWide(access);
     this.checkExtent(access);
@@ -268,6 +285,7 @@ export class Run implements Observer {
       const outside = { at, calls: callsOf(state.trail), index: index.at(threads[0] ?? 0), length };
       this.gridIndices.outside ??= { kind: "out-of-bounds", ...outside, loopAt: undefined, isInLaterGroup: true };
     }
+    if (index.taint & Taint.Unsettled) return;
     if (!isAlwaysOutside(overrun, this.launch)) {
       this.overrun(overrun);
       return;
@@ -281,6 +299,11 @@ export class Run implements Observer {
       { kind: "out-of-bounds", at, calls: callsOf(state.trail), index: value, length, loopAt },
       { isGuessed: false },
     );
+    this.endIfAllShown();
+  }
+
+  private endIfAllShown(): void {
+    if (this.sought?.every((key) => this.witnesses.byKey.has(key))) throw new AllShown();
   }
 
   barrier(barrier: Barrier): void {
@@ -292,6 +315,7 @@ export class Run implements Observer {
     this.initialization.barrier(barrier);
     this.device.barrier(barrier);
     if (this.races.overlaps.size > 0 && this.hasGuessedOverlap) throw new Unfit();
+    this.endIfAllShown();
   }
 
   collective(collective: Collective): void {

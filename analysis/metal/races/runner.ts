@@ -1,15 +1,19 @@
 // Starts the runs of one kernel, and repeats one whose launch or whose shortcuts turn out to be wrong.
 import { RunCache } from "../interp/machine.js";
+import { Coverage } from "./coverage.js";
 import type { Kernel } from "./kernel.js";
 import { type Launch, threadsIn } from "./launch.js";
 import { barrierKey, type KernelResults, MAX_STEPS } from "./results.js";
 import { Run } from "./run.js";
+import type { Witness } from "./witnesses.js";
 
 const MAX_REFITS = 12;
 /** A guess that was chosen to reach a branch can make a loop far longer than any real launch does. */
 const STEERED_STEPS = { least: 30_000, timesFirstRun: 8 } as const;
 
 export class Runner {
+  /** The keys of the witnesses that a thorough run did not show. */
+  readonly disproved = new Set<string>();
   private readonly caches = new Map<string, RunCache>();
   private longestPlainRun = 0;
 
@@ -44,6 +48,20 @@ export class Runner {
       if (!launch.isSteered) this.longestPlainRun = Math.max(this.longestPlainRun, run.steps);
       if (run.better !== launch) return run;
     }
+  }
+
+  /** Repeats a run with as little left out as can be, to look for these witnesses. Undefined if that proves nothing. */
+  thoroughly(first: Run, witnesses: readonly Witness[]): Run | undefined {
+    const { launch } = first;
+    const keys = witnesses.map(({ key }) => key);
+    const { kernel, results } = this;
+    if (results.thoroughSteps >= MAX_STEPS.thorough) return undefined;
+    // What it reaches does not count as covered, since it reports nothing of its own.
+    const coverage = new Coverage(kernel.isCooperative);
+    const run = new Run(kernel, launch, new RunCache(threadsIn(launch.shape)), coverage, false, keys);
+    run.execute(MAX_STEPS.thorough - results.thoroughSteps);
+    results.thoroughSteps = run.ranOutOfSteps ? MAX_STEPS.thorough : results.thoroughSteps + run.steps;
+    return run.ranOutOfSteps || run.isUnfit || run.better || !run.isSteeredLike(first) ? undefined : run;
   }
 
   /** Runs the launch, or the nearest one that the kernel's arrays allow. */

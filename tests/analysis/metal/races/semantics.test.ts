@@ -95,6 +95,12 @@ test.each([
     "f(1)",
     67,
   ],
+  [
+    "the value of a write to a bit-field",
+    "struct B { uint u : 3; }; int f() { B b = {7}; int a = ++b.u; return a * 10 + (b.u = 13); }",
+    "f()",
+    5,
+  ],
   ["assignments as objects", "int f() { int a = 1; (a += 2) += 3; thread int& r = ++a; r *= 2; return a; }", "f()", 14],
   [
     "a pointer that runs on into the next row",
