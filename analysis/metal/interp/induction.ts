@@ -65,11 +65,14 @@ const coarsenedIn = memoizeWeakly((test: TypedExpression): readonly LocalVariabl
   return locals;
 });
 
-const slotsOf = ({ frame }: Machine, variables: readonly LocalVariable[]): Slot[] =>
-  variables.flatMap((variable) => {
-    const place = placeOf(frame, variable);
-    return place?.kind === "local" ? place.slot : [];
-  });
+function slotsOf({ frame }: Machine, variables: readonly LocalVariable[]): Slot[] {
+  const slots: Slot[] = [];
+  for (let at = 0; at < variables.length; at++) {
+    const place = placeOf(frame, variables[at] as LocalVariable);
+    if (place?.kind === "local") slots.push(place.slot);
+  }
+  return slots;
+}
 
 function isSameObject(first: TypedExpression, second: TypedExpression): boolean {
   if (first.kind === "local") return second.kind === "local" && first.variable === second.variable;
@@ -109,7 +112,8 @@ export function noteBitField(machine: Machine, target: Result): void {
 
 /** `code` is what the test decides on. It counts although it did not run, since it may in a later pass. */
 export function noteBranch(machine: Machine, test: TypedExpression, condition: Num, code: TypedNode | undefined): void {
-  if (!code || condition.fuzz || machine.openLoops === 0) return;
+  if (!code || condition.fuzz || !(condition.taint & Taint.Mutable) || machine.openLoops === 0) return;
+  const branch = { test, condition };
   for (const written of writtenIn(code)) {
     const place = placeWritten(machine.frame, written);
     if (!place || !machine.isWatched(place.slot)) continue;
@@ -120,7 +124,7 @@ export function noteBranch(machine: Machine, test: TypedExpression, condition: N
       slot.type.kind === "scalar" || slot.type.kind === "pointer"
         ? WHOLE
         : (fieldAround(place) ?? (slot.type === type ? named : CHANGED));
-    machine.bends.push({ slot, part, branch: { test, condition } });
+    machine.bends.push({ slot, part, branch });
     for (const by of slotsOf(machine, coarsenedIn(test))) machine.bends.push({ slot, part, by });
   }
 }

@@ -110,7 +110,7 @@ export function offsetPlace(place: Place, index: Num, at?: Span): Place {
   if (!last) return place;
   const step = binary(Operator.Add, last, index);
   const leavesRow = place.extent !== undefined && !step.fuzz && (step.low < 0 || step.high >= place.extent);
-  const inOtherRow = leavesRow && acrossRows(place, step, at);
+  const inOtherRow = leavesRow && place.path.length > 1 && acrossRows(place, step, at);
   if (inOtherRow) return inOtherRow;
   const subscript = at && place.extent ? { at, index: step, length: place.extent, outer: undefined } : undefined;
   return { ...place, path: [...place.path.slice(0, -1), step], subscript };
