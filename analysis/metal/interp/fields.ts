@@ -1,5 +1,5 @@
 // What a struct in a variable holds after a write to a bit-field or to a member of a union.
-import { bitsOf, type Field, Operator, SCALARS, type StructType, sizeOf } from "../sema/index.js";
+import { bitsOf, type Field, isInteger, Operator, SCALARS, type StructType, sizeOf } from "../sema/index.js";
 import { binary, convertNumber } from "./arithmetic.js";
 import { exact, holdsIndex, marked, opaque, provenanceOf, Taint, unknown, type Value } from "./values.js";
 
@@ -7,7 +7,8 @@ import { exact, holdsIndex, marked, opaque, provenanceOf, Taint, unknown, type V
 export function asStoredIn(field: Field, value: Value): Value {
   if (!field.declaration.bitWidth || value.kind !== "number" || value.type === SCALARS.bool) return value;
   const bits = bitsOf(field);
-  if (bits === undefined || bits > 32) return opaque(value, value.type);
+  if (!isInteger(value.type) || bits === undefined || !Number.isInteger(bits) || bits < 1 || bits > 32)
+    return opaque(value, value.type);
   const low = binary(Operator.And, convertNumber(value, SCALARS.long), exact(SCALARS.long, 2 ** bits - 1));
   const sign = exact(SCALARS.long, value.type.isSigned ? 2 ** (bits - 1) : 0);
   return convertNumber(binary(Operator.Subtract, binary(Operator.Xor, low, sign), sign), value.type);

@@ -110,6 +110,7 @@ class Struct implements StructType {
   private knownBases: readonly StructType[] | undefined;
   private knownFields: readonly Field[] | undefined;
   private knownLayout: Layout | undefined;
+  private knownDestructorCode: boolean | undefined;
   private hasUnknownBase = false;
   private isLayingOut = false;
 
@@ -183,13 +184,16 @@ class Struct implements StructType {
     ...this.bases().flatMap((base) => base.conversions()),
   ]);
 
-  readonly hasDestructorCode = lazy(
-    (): boolean =>
+  hasDestructorCode(): boolean {
+    if (this.knownDestructorCode !== undefined) return this.knownDestructorCode;
+    // Its parts may lead back here, in code that does not compile.
+    this.knownDestructorCode = false;
+    const parts = [...this.bases(), ...this.fields().map(({ type }) => type)];
+    this.knownDestructorCode =
       this.special("destructor").some(({ declaration }) => declaration.body?.statements.length) ||
-      [...this.bases(), ...this.fields().map(({ type }) => type)].some(
-        (part) => part.kind === "struct" && part.hasDestructorCode(),
-      ),
-  );
+      parts.some((part) => part.kind === "struct" && part.hasDestructorCode());
+    return this.knownDestructorCode;
+  }
 
   bases(): readonly StructType[] {
     if (this.knownBases) return this.knownBases;

@@ -170,6 +170,15 @@ test("a pointer into an array of arrays is held against all of it", async () => 
   expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining("index 16 of an array with 16")]);
 });
 
+test.each([["0"], ["-3"], ["2.5"], ["999"], ["WIDTH"]])(
+  "a bit-field of width %s holds nothing known",
+  async (width) => {
+    expect(
+      await computed(`struct B { int low : ${width}; }; int f() { B b = {7}; b.low++; return b.low; }`, "f()"),
+    ).toBeNaN();
+  },
+);
+
 const OWN_CELL = "threadgroup float cells[1024];";
 
 test.each([
