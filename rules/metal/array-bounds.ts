@@ -22,14 +22,14 @@ export default defineRule({
   needs: { threads },
 
   check({ threads }, report) {
-    for (const { at, index, length, loopAt, calls, isInLaterGroup } of threads.hazards("out-of-bounds")) {
+    for (const { at, index, length, loopAt, calls, isInLaterGroup, isInferred } of threads.hazards("out-of-bounds")) {
       const signed = index >= 2 ** 31 && index < 2 ** 32 ? index - 2 ** 32 : index;
       report({
         message: isInLaterGroup ? "gridIndex" : "outside",
         data: { subscript: textOf(at).replace(/\s+/g, " "), index: signed, length, last: length - 1 },
         at,
         related: [...(loopAt ? [{ at: loopAt, label: "this loop goes that far" }] : []), ...callLabels(calls)],
-        ...(isInLaterGroup && { atMost: "warning" }),
+        ...((isInLaterGroup || isInferred) && { atMost: "warning" }),
       });
     }
   },

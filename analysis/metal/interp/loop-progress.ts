@@ -6,7 +6,7 @@ import { Extrapolation, type History } from "./extrapolation.js";
 import { mayTurn, type Pass, unevenParts } from "./induction.js";
 import type { Machine } from "./machine.js";
 import { choiceBy, mergeValues } from "./merging.js";
-import { exact, type Num, opaque, provenanceOf, Taint, UNCERTAIN, type Value } from "./values.js";
+import { exact, holdsIndex, type Num, opaque, provenanceOf, Taint, UNCERTAIN, type Value } from "./values.js";
 
 /** The steps that are worth spending to run a loop in full, by what skipping it would lose. */
 const BUDGETS = { nothing: 30, indices: 1500, barriers: 2000, sharedCells: 4000 } as const;
@@ -192,6 +192,8 @@ export class LoopProgress {
       this.isSettled = this.tests.size === 1;
       return;
     }
+    const moved = outcomes.filter(({ slot, value }) => value !== slot.value && holdsIndex(value));
+    machine.hasInferred ||= !isGuessed && moved.length > 1;
     for (const { slot, value } of outcomes) machine.write(slot, value);
     machine.hasSkipped ||= !isGuessed;
     this.standIn(first);

@@ -144,6 +144,8 @@ export class Machine {
   isThorough = false;
   /** Whether code was left out that a thorough run would have run. */
   hasSkipped = false;
+  /** Whether skipped passes moved an index besides their loop's counter, whose course the loop's own test shows. */
+  hasInferred = false;
   readonly sharedWrites: Region[] = [];
   /** The variables of the open blocks whose destructors hold code. */
   readonly toDestroy: Span[] = [];

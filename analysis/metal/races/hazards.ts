@@ -116,6 +116,8 @@ export interface OutOfBounds {
   readonly loopAt: Span | undefined;
   /** The index is a position in the grid, and is outside in the second threadgroup. */
   readonly isInLaterGroup?: boolean;
+  /** The index may have been inferred across skipped passes of its loop, and no run of all of them could check it. */
+  readonly isInferred?: boolean;
 }
 
 export type Hazard =

@@ -163,6 +163,12 @@ function asFoundBy({ unsettledAccesses }: Run, witness: Witness): Witness {
   return accesses.some(({ at }) => unsettledAccesses.has(at)) ? { ...witness, isGuessed: true } : witness;
 }
 
+function asUnchecked(witness: Witness): Witness {
+  const { hazard } = witness;
+  if (hazard.kind === "out-of-bounds" && hazard.loopAt) return { ...witness, hazard: { ...hazard, isInferred: true } };
+  return witness;
+}
+
 /** A witness may come from what a run inferred of skipped code, or from an arm that its guesses avoided. Gives those that hold. */
 function checkThoroughly(
   run: Run,
@@ -176,7 +182,11 @@ function checkThoroughly(
   const doubted = all.filter(isDoubted);
   const thorough = doubted.length > 0 ? runner.thoroughly(run, doubted) : undefined;
   for (const witness of doubted) if (thorough && !isShownBy(thorough, witness)) disproved.add(witness.key);
-  return all.filter(({ key }) => !disproved.has(key)).map((it) => (thorough ? asFoundBy(thorough, it) : it));
+  const standing = all.filter(({ key }) => !disproved.has(key));
+  if (thorough) return standing.map((witness) => asFoundBy(thorough, witness));
+  if (doubted.length === 0 || !run.hasSkipped) return standing;
+  results.noteGap("a report could not be checked by a run that skips nothing");
+  return standing.map((witness) => (run.hasInferred && doubted.includes(witness) ? asUnchecked(witness) : witness));
 }
 
 /** Records the witnesses that stand. Gives the run under the launch that fits the kernel best. */

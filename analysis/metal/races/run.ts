@@ -55,6 +55,7 @@ export class Run implements Observer {
   ranOutOfSteps = false;
   /** Whether it left out code, and so may have taken a variable where the code does not. */
   hasSkipped = false;
+  hasInferred = false;
   /** The accesses to threadgroup memory whose address an arm that was not run could have changed. */
   readonly unsettledAccesses = new Set<Span>();
   /** Set where the launch was ruled out: the one to try instead. */
@@ -122,6 +123,7 @@ export class Run implements Observer {
       else if (!(error instanceof AllShown)) throw error;
     }
     this.hasSkipped = machine.hasSkipped;
+    this.hasInferred = machine.hasInferred;
     if (!this.better) this.races.flush();
     const { overlappingPasses } = this.races;
     if (overlappingPasses && this.mayRefit)

@@ -1,5 +1,6 @@
 // Witnesses that come only from what a run skipped or guessed, beside true ones that look like them.
 import { expect, test } from "vitest";
+import arrayBounds from "../../../../rules/metal/array-bounds.js";
 import { threadRules } from "../../../../rules/metal/thread-rules.js";
 import { lint } from "../../../support/lint.js";
 
@@ -94,4 +95,17 @@ test("threads that share a cell only for some arguments get a warning", async ()
 test("a flag that a long loop compares with itself does not exhaust the stack", async () => {
   const flips = loop(30_000, "isOdd = isOdd != (k == 5); if (isOdd) shared[t] = 1;");
   expect(await reportsOn(`bool isOdd = false; ${flips} cells[8] = 1;`)).toEqual(OUTSIDE);
+});
+
+test("an index that only skipped passes take outside is a warning and a gap, where they are too many to run", async () => {
+  const text = `${HELPERS}
+kernel void k(device float* out) {
+  float cells[8] = {};
+  Walk walk;
+  int at = 0;
+  for (int k = 0; k < 100000; k++) { out[k] = cells[at]; at += walk.way; if (at == 7 || at == 0) walk.way = -walk.way; }
+}`;
+  const { diagnostics, gaps } = await lint(arrayBounds, text);
+  expect(diagnostics.map(({ severity }) => severity)).toEqual(["warning"]);
+  expect(gaps.map(({ reason }) => reason)).toEqual(["a report could not be checked by a run that skips nothing"]);
 });
